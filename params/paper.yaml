@@ -1,0 +1,43 @@
+# The complete official data, in the folders that params.yaml names, on paper A's schedule.
+# It needs a GPU, and has not been run at full size.
+# params/study.yaml says what each parameter does.
+
+data:
+  source: official
+
+localizer:
+  model:
+    encoder:
+      name: cross-encoder/ms-marco-MiniLM-L6-v2
+      revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
+    layers: 6
+    frozen_layers: 0
+    adapter_rank: 16
+    window_tokens: 128
+    context_tokens: 16
+    unit_words: 8
+    max_span_units: 112
+    width: 192
+    dropout: 0.15
+    inside_weight: 0.1
+    target_temperature: 0.06
+  examples:
+    filler_probability: 0.8
+    inner_gap_probability: 0.6
+    min_gap_seconds: 5
+    neighbours: 6
+    words_a_second: 2.4
+    crop_words: 4000
+    held_out_videos: 0
+  training:
+    seed: 0
+    epochs: 10
+    patience: 3
+    batch_size: 2
+    learning_rate: 0.001
+    encoder_learning_rate: 0.0007
+    weight_decay: 0.01
+    max_grad_norm: 1.0
+    schedule: linear
+    warmup_share: 0.06
+  decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]

@@ -1,0 +1,41 @@
+# The committed study: the pinned public files, and small pretrained models.
+
+data:
+  source: public            # public, official (only your captions) or sample (embedded)
+
+localizer:
+  model:
+    encoder:
+      name: cross-encoder/ms-marco-MiniLM-L6-v2
+      revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
+    layers: 5               # of its 6: the last was trained only to rank, from one token
+    frozen_layers: 2        # the lowest, which get no adapter and no backward pass
+    adapter_rank: 16
+    window_tokens: 128      # of transcript that a window owns
+    context_tokens: 4       # that it also sees, on either side
+    unit_words: 8
+    max_span_units: 112
+    width: 192              # of the LSTM, both directions together
+    dropout: 0.15           # in the head; the encoder has none
+    inside_weight: 0.1      # of the summed "inside" logits in a span's score
+    target_temperature: 0.06  # the target over spans is softmax(IoU / this)
+  examples:
+    filler_probability: 0.8     # that a rebuilt video has its gaps filled at all
+    inner_gap_probability: 0.6  # that a gap between two answers is then filled
+    min_gap_seconds: 5
+    neighbours: 6               # the filler is one of this many nearest pool videos
+    words_a_second: 2.4
+    crop_words: 720             # a training video is cropped to this, around the answer
+    held_out_videos: 32         # training videos that join the validation questions
+  training:
+    seed: 0
+    epochs: 3
+    patience: 3
+    batch_size: 4
+    learning_rate: 0.001
+    encoder_learning_rate: 0.0007
+    weight_decay: 0.01
+    max_grad_norm: 1.0
+    schedule: linear
+    warmup_share: 0.06
+  decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]   # the best on validation is kept

@@ -1,0 +1,1 @@
+"""Find the moment in a video that answers a question."""

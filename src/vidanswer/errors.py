@@ -1,0 +1,5 @@
+"""The error that users can put right."""
+
+
+class InputError(ValueError):
+    """A file or an argument cannot be used. The message names it and the cause, on one line."""

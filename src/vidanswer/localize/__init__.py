@@ -1,0 +1,1 @@
+"""Localizers: from a question and a transcript to the span that answers it."""

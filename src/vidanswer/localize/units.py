@@ -1,0 +1,105 @@
+"""From a transcript to tokens, grouped into units of a fixed number of words.
+
+Case, punctuation and cue breaks are dropped first, so that no answer depends on who wrote the
+caption file or how it was cut.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from transformers import PreTrainedTokenizerBase
+
+from vidanswer.errors import InputError
+from vidanswer.transcript import Transcript, Word
+
+MAX_QUESTION_TOKENS = 128
+
+
+def plain(text: str) -> str:
+    """Lower-case words and single spaces: "Don't over-do it!" is "dont over do it"."""
+    joined = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", text).lower())
+    return " ".join(re.findall(r"[^\W_]+", joined))
+
+
+def spoken(words: Sequence[Word]) -> list[Word]:
+    """The words that are more than punctuation, in their plain form."""
+    return [word._replace(text=text) for word in words if (text := plain(word.text))]
+
+
+@dataclass(frozen=True)
+class Units:
+    """A transcript, or a stretch of one, as the network reads it."""
+
+    tokens: Tensor  # (tokens,)
+    unit_of_token: Tensor  # (tokens,)
+    seconds: Tensor  # (units, 2): start and end
+    progress: Tensor  # (units,): the share of the whole video's words that came before
+    video_words: int
+
+    def __len__(self) -> int:
+        return len(self.seconds)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, inside the tokens that go before and after every window of the transcript."""
+
+    before: Tensor
+    after: Tensor
+    question_at: slice  # in `before`
+    transcript_type: int  # the token type of the second text of a pair
+
+    @property
+    def question(self) -> Tensor:
+        return self.before[self.question_at]
+
+
+class Cutter:
+    """Makes the network's inputs with one encoder's tokenizer."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, unit_words: int) -> None:
+        self.tokenizer, self.unit_words = tokenizer, unit_words
+
+    def units(self, transcript: Transcript, keep: slice = slice(None), shift: int = 0) -> Units:
+        """Cut the spoken words in `keep` into units, the first of them `shift` words short."""
+        everything = spoken(transcript.words)
+        words = everything[keep]
+        if not words:
+            raise InputError(f"{transcript.video}: the transcript has no words")
+        encoded = self.tokenizer(
+            [word.text for word in words],
+            is_split_into_words=True,
+            add_special_tokens=False,
+            verbose=False,
+        )
+        firsts = sorted({0, *range(-shift % self.unit_words, len(words), self.unit_words)})
+        stops = [*firsts[1:], len(words)]
+        seconds = [(words[a].start, words[b - 1].end) for a, b in zip(firsts, stops, strict=True)]
+        return Units(
+            torch.tensor(encoded["input_ids"]),
+            (torch.tensor(encoded.word_ids()) + shift) // self.unit_words,
+            torch.tensor(seconds, dtype=torch.float64),
+            (torch.tensor(firsts) + (keep.start or 0)) / len(everything),
+            len(everything),
+        )
+
+    def prompt(self, question: str) -> Prompt:
+        if not plain(question):
+            raise InputError("the question has no words")
+        pair = self.tokenizer(plain(question), "a", return_token_type_ids=True, verbose=False)
+        tokens, texts = torch.tensor(pair["input_ids"]), pair.sequence_ids()
+        if texts.count(0) > MAX_QUESTION_TOKENS:
+            raise InputError(
+                f"the question is too long: {texts.count(0)} tokens, at most {MAX_QUESTION_TOKENS}"
+            )
+        first, second = texts.index(0), texts.index(1)
+        return Prompt(
+            tokens[:second],
+            tokens[second + texts.count(1) :],
+            slice(first, first + texts.count(0)),
+            pair["token_type_ids"][second],
+        )

@@ -1,0 +1,101 @@
+"""Building the network on a pretrained encoder, and storing only what training added to it.
+
+A model is a folder: `model.safetensors` holds the head and the encoder's low-rank adapters in
+fp16, and `model.json` holds the settings, which pin the encoder's revision.
+"""
+
+from pathlib import Path
+from typing import Literal
+
+import safetensors.torch
+import torch
+from pydantic import PositiveFloat, ValidationError
+from transformers import AutoModel, AutoTokenizer
+
+from vidanswer.errors import InputError
+from vidanswer.localize.model import SpanModel
+from vidanswer.localize.settings import ModelSettings
+from vidanswer.localize.units import Cutter
+from vidanswer.quiet import quiet_transformers
+from vidanswer.schema import Section, first_problem
+
+WEIGHTS, MANIFEST = "model.safetensors", "model.json"
+ADAPTER_SCALE = 2
+
+
+class Manifest(Section):
+    format: Literal[1]
+    model: ModelSettings
+    temperature: PositiveFloat  # for decoding; chosen on validation
+
+
+def build(settings: ModelSettings) -> tuple[SpanModel, Cutter]:
+    """The network with its pretrained encoder frozen, and an untrained head."""
+    name, revision = settings.encoder.name, settings.encoder.revision
+    try:
+        with quiet_transformers():
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, revision=revision, add_prefix_space=True
+            )
+            encoder = AutoModel.from_pretrained(
+                name,
+                revision=revision,
+                dtype=torch.float32,
+                num_hidden_layers=settings.layers,
+                add_pooling_layer=False,
+                hidden_dropout_prob=0.0,
+                attention_probs_dropout_prob=0.0,
+            )
+    except OSError as error:
+        raise InputError(
+            f"could not load the encoder {name}, which is downloaded from huggingface.co on first "
+            f"use: {str(error).splitlines()[0]}"
+        ) from None
+    return SpanModel(encoder.requires_grad_(False), settings), Cutter(
+        tokenizer, settings.unit_words
+    )
+
+
+def add_adapters(model: SpanModel) -> None:
+    """Make the encoder trainable, through low-rank adapters on all but its frozen layers."""
+    from peft import LoraConfig, inject_adapter_in_model  # for training only
+
+    settings = model.settings
+    layers = "|".join(map(str, range(settings.frozen_layers, settings.layers)))
+    adapters = LoraConfig(
+        r=settings.adapter_rank,
+        lora_alpha=ADAPTER_SCALE * settings.adapter_rank,
+        target_modules=rf".*layer\.({layers})\..*(query|key|value|dense)",
+    )
+    if layers:
+        inject_adapter_in_model(adapters, model.encoder)
+
+
+def save(model: SpanModel, folder: Path, temperature: float = 1.0) -> None:
+    learned = {
+        name: tensor.detach().half().cpu().contiguous()
+        for name, tensor in model.state_dict().items()
+        if "lora_" in name or not name.startswith("encoder.")
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save(learned))
+    manifest = Manifest(format=1, model=model.settings, temperature=temperature)
+    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+
+
+def load(folder: Path) -> tuple[SpanModel, Cutter, float]:
+    """A stored model in fp32, its adapters merged into the encoder; and its temperature."""
+    try:
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        stored = safetensors.torch.load_file(folder / WEIGHTS)
+    except ValidationError as error:
+        raise InputError(f"{folder / MANIFEST}: {first_problem(error)}") from None
+    except (OSError, safetensors.SafetensorError) as error:
+        raise InputError(f"{folder}: not a vidanswer model ({error})") from None
+    model, cutter = build(manifest.model)
+    state, learned = model.state_dict(), {name: tensor.float() for name, tensor in stored.items()}
+    for name in [name for name in learned if ".lora_A." in name]:
+        down, up = learned.pop(name), learned.pop(name.replace(".lora_A.", ".lora_B."))
+        state[name.split(".lora_A.")[0] + ".weight"] += ADAPTER_SCALE * up @ down
+    model.load_state_dict({k: v for k, v in state.items() if k.startswith("encoder.")} | learned)
+    return model.eval(), cutter, manifest.temperature
