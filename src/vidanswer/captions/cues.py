@@ -4,7 +4,7 @@ import html
 import math
 import re
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from vidanswer.errors import InputError
@@ -24,8 +24,11 @@ SOUNDS = (
     "no audio|no speech"
 )
 NOT_SPEECH = re.compile(
-    rf"\[[^\[\]]*\]|[(*](?:[\w-]+ ){{0,3}}(?:{SOUNDS})\w*(?: [\w-]+){{0,3}}[)*]|[♪♫♬]|-->|>>+",
-    re.IGNORECASE,
+    r"\[[^\[\]]*\]"  # [Music]
+    r"|^[ -]*\([^()]*\) *$"  # (door closes), on a line of its own
+    rf"|[(*](?:[\w-]+ ){{0,3}}(?:{SOUNDS})\w*(?: [\w-]+){{0,3}}[)*]"  # (laughs), anywhere
+    r"|[♪♫♬]|-->|>>+",
+    re.IGNORECASE | re.MULTILINE,
 )
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
@@ -71,9 +74,7 @@ def _checked(cue: Cue) -> Cue:
     start, end = cue.start, cue.start if cue.end is None else cue.end
     if not (0 <= start < math.inf and math.isfinite(end)):
         raise InputError(f"a cue has the impossible times {start} to {end}")
-    if end < start:
-        raise InputError(f"the cue at {clock(start)} ends before it starts")
-    return cue
+    return cue._replace(end=None) if end < start else cue  # a slip in the end; the start will do
 
 
 def _spoken(text: str) -> list[str]:
@@ -89,8 +90,12 @@ def _timed(text: str, span: Span) -> list[Word]:
     for hours, minutes, seconds in zip(parts[1::4], parts[2::4], parts[3::4], strict=True):
         second = int(hours or 0) * 3600 + int(minutes) * 60 + float(seconds)
         edges.append(min(max(second, edges[-1]), span.end))
-    pieces = zip(parts[::4], pairwise([*edges, span.end]), strict=True)
-    return [word for piece, times in pieces for word in spread(_spoken(piece), Span(*times))]
+    said = _spoken(text)
+    pieces = list(map(_spoken, parts[::4])) if len(parts) > 1 else [said]
+    if list(chain(*pieces)) != said:  # a time stands inside a word or a [sound]
+        return spread(said, span)
+    timed = zip(pieces, pairwise([*edges, span.end]), strict=True)
+    return [word for piece, times in timed for word in spread(piece, Span(*times))]
 
 
 def _unroll(cues: list[Cue]) -> list[Cue]:
@@ -116,7 +121,10 @@ def _unroll(cues: list[Cue]) -> list[Cue]:
             evidence += ROLLING_EVIDENCE_WORDS if certain else len(said[i][0])
     if 2 * rolled <= could_roll or evidence < ROLLING_EVIDENCE_WORDS:
         return cues
-    return [
-        cue._replace(text="\n".join(cue_lines[n:]))
-        for cue, cue_lines, n in zip(cues, lines, repeats, strict=True)
-    ]
+    kept: list[Cue] = []
+    for cue, cue_lines, n in zip(cues, lines, repeats, strict=True):
+        if n and not MARKUP.sub("", "".join(cue_lines[n:])).strip():
+            kept[-1] = kept[-1]._replace(end=cue.end)  # it only shows the last cue for longer
+        else:
+            kept.append(cue._replace(text="\n".join(cue_lines[n:])))
+    return kept

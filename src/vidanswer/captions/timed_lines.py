@@ -6,52 +6,60 @@ wrong answer, so this grammar is our own, and a cue that it cannot time is an er
 """
 
 import re
+from typing import NamedTuple
 
 from vidanswer.captions.cues import Cue
 from vidanswer.errors import InputError
 
 CLOCK = r"(?:\d+:)?[0-5]?\d:[0-5]?\d(?:[.,]\d+)?"
-ARROW_TIMES = re.compile(rf"\s*({CLOCK})\s*-{{1,2}}>\s*({CLOCK})(?:\s+\S+:\S*)*\s*")
-SBV_TIMES = re.compile(r"\s*(\d+:[0-5]\d:[0-5]\d\.\d+),(\d+:[0-5]\d:[0-5]\d\.\d+)\s*")
-BROKEN_TIMES = re.compile(r"\s*-?\d+:\w+[:.,]\S*\s*(-->|,\d+:)|.*-->\s*\d+:\w+[:.,]\d")
+ARROW = re.compile(rf"({CLOCK})\s*-{{1,2}}>\s*({CLOCK})(?:\s.*)?")
+SBV = re.compile(r"(\d+:[0-5]\d:[0-5]\d\.\d+),(\d+:[0-5]\d:[0-5]\d\.\d+)")
+BROKEN_TIMES = re.compile(r"-?\d+:\w+[:.,]\S*\s*(-->|,\d+:)|.*-->\s*\d+:\w+[:.,]\d")
 ASIDE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
 
 
+class Line(NamedTuple):
+    number: int
+    text: str
+    after_blank: bool
+    times: re.Match[str] | None
+
+
 def timed_line_cues(text: str) -> list[Cue]:
-    lines = text.replace("\ufeff", "").split("\n")  # files that were joined keep their marks
-    times = [ARROW_TIMES.fullmatch(line) or SBV_TIMES.fullmatch(line) for line in lines]
+    raw = [line.strip() for line in text.replace("\ufeff", "").split("\n")]  # marks of joined files
+    lines = [
+        Line(i + 1, line, not (i and raw[i - 1]), ARROW.fullmatch(line) or SBV.fullmatch(line))
+        for i, line in enumerate(raw)
+        if line
+    ]
     webvtt = text.lstrip().startswith("WEBVTT")
-    if not (webvtt or any(times) or any(map(BROKEN_TIMES.match, lines))):
+    if not (webvtt or any(line.times or BROKEN_TIMES.match(line.text) for line in lines)):
         raise InputError("not a caption file: it has no cue times")
     cues: list[tuple[float, float, list[str]]] = []
-    aside = False
-    for i, line in enumerate(lines):
-        opens_block = i == 0 or not lines[i - 1].strip()
-        times_next = i + 1 < len(lines) and times[i + 1] is not None
-        if match := times[i]:
-            cues.append((_seconds(match[1]), _seconds(match[2]), []))
-            aside = False
-        elif not line.strip():
-            aside = False
-        elif aside or (webvtt and opens_block and ASIDE.match(line)):
-            aside = True
-        elif BROKEN_TIMES.match(line):
-            raise InputError(f"line {i + 1}: cannot read the times {line.strip()[:60]!r}")
-        elif times_next and (line.strip().isdecimal() or (webvtt and opens_block)):
-            continue  # a cue's number or id
-        elif opens_block and line.strip().isdecimal() and _untimed(lines, i):
-            raise InputError(f"line {i + 1}: cue {line.strip()} has no times")
-        elif cues:
-            cues[-1][2].append(line)
+    in_aside, edge = False, Line(0, "", True, None)
+    for before, line, after in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
+        if line.after_blank:
+            in_aside = webvtt and bool(ASIDE.match(line.text))
+        if line.times:
+            cues.append((_seconds(line.times[1]), _seconds(line.times[2]), []))
+            in_aside = False
+        elif in_aside:
+            continue
+        elif BROKEN_TIMES.match(line.text):
+            raise InputError(f"line {line.number}: cannot read the times {line.text[:60]!r}")
+        elif not _labels_a_cue(before, line, after, webvtt) and cues:
+            cues[-1][2].append(line.text)
     return [Cue(start, end, "\n".join(said)) for start, end, said in cues]
 
 
-def _untimed(lines: list[str], number_at: int) -> bool:
-    """Whether text comes straight after a cue's number."""
-    after = number_at + 1
-    return (
-        after < len(lines) and bool(lines[after].strip()) and not BROKEN_TIMES.match(lines[after])
-    )
+def _labels_a_cue(before: Line, line: Line, after: Line, webvtt: bool) -> bool:
+    """Whether a line is a cue's number or id, rather than speech such as a countdown."""
+    number, on_its_own = line.text.isdecimal(), line.after_blank and not before.times
+    if after.times and not after.after_blank:
+        return number or (webvtt and line.after_blank)
+    if number and on_its_own and not (after.after_blank or BROKEN_TIMES.match(after.text)):
+        raise InputError(f"line {line.number}: cue {line.text} has no times")
+    return number and on_its_own and bool(after.times)
 
 
 def _seconds(clock: str) -> float:
