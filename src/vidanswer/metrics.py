@@ -45,7 +45,7 @@ def paired_test(ours: ArrayLike, theirs: ArrayLike, videos: ArrayLike) -> Compar
     If they do not, each video's difference is as likely to have had the other sign; `p` is the
     share of random sign flips that give a total at least as far from 0.
     """
-    differences = np.subtract(ours, theirs, dtype=float)
+    differences = np.asarray(ours, dtype=float) - np.asarray(theirs, dtype=float)
     sums, _ = _by_video(differences, videos)
     rng = np.random.default_rng(0)
     flips = (rng.choice([-1, 1], size=(BLOCK, len(sums))) for _ in range(RESAMPLES // BLOCK))
