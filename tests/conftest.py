@@ -1,8 +1,13 @@
 import os
+import re
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import vidanswer
+from vidanswer import cli, sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -28,3 +33,60 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIDANSWER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def localizer():
+    """The shipped model. Its encoder is downloaded on first use."""
+    return vidanswer.Localizer.load()
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """A random two-layer BERT that knows the sample's words."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    text = " ".join(path.read_text().lower() for path in sample.CAPTIONS.iterdir())
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(re.findall("[a-z]+", text)))]
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=2, **sizes)).save_pretrained(
+        folder
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def public_tables(reference, tmp_path_factory):
+    from vidanswer.sources.download import Downloads
+    from vidanswer.sources.gather import DataSettings, gather
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIDANSWER_MIRROR", str(reference / "data"))
+        downloads = Downloads(tmp_path_factory.mktemp("raw"))
+    return gather(DataSettings(source="public"), tmp_path_factory.mktemp("none"), downloads).tables
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Call the command in this process. Returns its exit code, stdout and stderr."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["vidanswer", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        out, err = capsys.readouterr()
+        code = stop.value.code
+        return (1, out, f"{err}{code}\n") if isinstance(code, str) else (code, out, err)
+
+    return run

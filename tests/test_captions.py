@@ -20,7 +20,14 @@ SPEECH = (
     Word("then", 4, 4.5),
     Word("rest", 4.5, 5),
 )
-SRT = "1\n00:00:01,000 --> 00:00:04,000\nhold the ice\n\n2\n00:00:04,000 --> 00:00:05,000\nthen rest\n"
+SRT = """1
+00:00:01,000 --> 00:00:04,000
+hold the ice
+
+2
+00:00:04,000 --> 00:00:05,000
+then rest
+"""
 FORMS = {
     "plain.srt": SRT,
     "upper.SRT": SRT,

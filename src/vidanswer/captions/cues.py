@@ -47,6 +47,12 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
+def minutes(seconds: float) -> str:
+    """As a player shows a time: 1:05, or 1:01:05."""
+    total, second = divmod(int(seconds), 60)
+    return f"{total // 60}:{total % 60:02}:{second:02}" if total >= 60 else f"{total}:{second:02}"
+
+
 def timed_text(pieces: Iterable[tuple[float | None, str]]) -> str:
     """A cue's text from pieces of it, with WebVTT's word times for the pieces that have a start."""
     return "".join(text if start is None else f"<{clock(start)}>{text}" for start, text in pieces)

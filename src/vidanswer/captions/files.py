@@ -65,11 +65,13 @@ class CaptionFolder:
     def __contains__(self, video: str) -> bool:
         return video in self._files or video in self._aliases
 
-    def read(self, video: str) -> Transcript:
+    def path(self, video: str) -> Path:
         if video not in self:
             raise InputError(f"{self.folder}: no caption file for the video {video!r}")
-        best = (self._files.get(video) or self._aliases[video])[0]
-        return Transcript(video, read_transcript(best).words)
+        return (self._files.get(video) or self._aliases[video])[0]
+
+    def read(self, video: str) -> Transcript:
+        return Transcript(video, read_transcript(self.path(video)).words)
 
 
 def _is_caption_file(path: Path) -> bool:

@@ -1,0 +1,78 @@
+import shutil
+
+import pytest
+from conftest import ROOT
+
+from vidanswer.config import load_profile
+from vidanswer.errors import InputError
+from vidanswer.localize.pairs import AnswerabilitySettings
+from vidanswer.localize.settings import LocalizerSettings
+from vidanswer.sources.gather import DataSettings, Folders
+from vidanswer.study.runs import Run
+from vidanswer.study.workspace import Workspace
+
+SECTIONS = {
+    "data": DataSettings,
+    "localizer": LocalizerSettings,
+    "answerability": AnswerabilitySettings,
+    "folders": Folders,
+}
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "params", tmp_path / "params")
+    (tmp_path / "params.yaml").write_text("profile: study\nfolders: {captions: none}")
+    (tmp_path / "dvc.yaml").touch()
+    monkeypatch.chdir(tmp_path / "params")
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", ["sample", "study", "paper"])
+def test_every_profile_has_every_section_and_pins_its_encoder(name):
+    profile = load_profile(ROOT, name)
+    sections = {key: profile.section(key, SECTIONS[key]) for key in profile.values}
+    assert sections.keys() == SECTIONS.keys()
+    assert len(sections["localizer"].model.encoder.revision) == 40
+
+
+def test_overrides_arrive_typed():
+    profile = load_profile(ROOT, "study", "{localizer.training.learning_rate: 1e-5}")
+    assert profile.section("localizer", LocalizerSettings).training.learning_rate == 0.00001
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides", "message"),
+    [
+        ("study", {"localizer.training.epoch": 2}, "no parameter.*it has: seed, epochs"),
+        ("study", {"localizer.training.epochs": 0}, "localizer.training.epochs: .*greater than 0"),
+        ("study", {"localizer.model.encoder": {"name": "x", "revision": "y", "z": 1}}, "z: Extra"),
+        ("study", "epochs=2", "overrides must look like"),
+        ("studdy", None, "no profile 'studdy'"),
+    ],
+)
+def test_mistakes_are_errors(name, overrides, message):
+    with pytest.raises(InputError, match=message):
+        load_profile(ROOT, name, overrides).section("localizer", LocalizerSettings)
+
+
+def test_a_trial_never_writes_over_the_study_nor_reads_another_profiles_data(root):
+    Workspace.open().write("data/tables").touch()
+    trial = Workspace.open(overrides={"localizer.training.seed": 1})
+    assert trial.write("outputs/x") == root / "build/scratch/study/outputs/x"
+    assert trial.read("data/tables") == root / "data/tables"
+    with pytest.raises(InputError, match="has not been made for the profile 'sample'"):
+        Workspace.open("sample").read("data/tables")
+
+
+def test_checkpoints_are_found_again_only_by_the_same_run(root):
+    data = root / "data.txt"
+    data.write_text("one")
+
+    def folder(seed):
+        return Run(Workspace.open(), "run", {"seed": seed}).checkpoints(data)
+
+    first = folder(0)
+    assert folder(0) == first != folder(1)
+    data.write_text("two")
+    assert folder(0) != first

@@ -1,0 +1,102 @@
+import pytest
+import torch
+from conftest import ROOT
+
+from vidanswer import InputError, Span, Transcript
+from vidanswer.config import load_profile
+from vidanswer.localize import weights
+from vidanswer.localize.finder import SpanFinder
+from vidanswer.localize.model import Example
+from vidanswer.localize.settings import ModelSettings
+from vidanswer.transcript import spread
+
+QUESTION = "How to wrap an ankle?"
+
+
+def video(text, repeat=1):
+    words = text.split() * repeat
+    return Transcript("v", tuple(spread(words, Span(0, len(words)))))
+
+
+@pytest.fixture
+def built(tiny_encoder):
+    changes = {"localizer.model.encoder.name": str(tiny_encoder)}
+    torch.manual_seed(0)
+    model, cutter = weights.build(
+        load_profile(ROOT, "sample", changes).section("localizer.model", ModelSettings)
+    )
+    weights.add_adapters(model)
+    return model.eval(), cutter
+
+
+def test_units_ignore_case_and_punctuation(built):
+    _, cutter = built
+    tidy, bare = (cutter.units(video(text)) for text in ("Wrap the ANKLE.", "wrap the ankle"))
+    assert torch.equal(tidy.tokens, bare.tokens)
+
+
+def test_units_of_a_shifted_crop_by_hand(built):
+    units = built[1].units(video("wrap", 40), keep=slice(10, 25), shift=5)
+    assert units.seconds.tolist() == [[10, 13], [13, 21], [21, 25]]
+    assert units.unit_of_token.tolist() == [0] * 3 + [1] * 8 + [2] * 4
+    assert units.progress.tolist() == pytest.approx([10 / 40, 13 / 40, 21 / 40])
+
+
+def test_the_last_word_of_a_long_transcript_is_read(built):
+    model, cutter = built
+    inside = [
+        model.score(cutter.prompt(QUESTION), cutter.units(video("rest " * 5000 + last))).inside
+        for last in ("ankle", "rest")
+    ]
+    assert len(inside[0]) == 626
+    assert abs(inside[0][-1] - inside[1][-1]) > 1e-3
+
+
+@pytest.mark.parametrize("bf16", [False, True])
+def test_training_reaches_the_head_and_the_upper_adapters_only(built, bf16):
+    model, cutter = built
+    example = Example(cutter.prompt(QUESTION), cutter.units(video("wrap it", 90)), Span(20, 60))
+    with torch.autocast("cpu", enabled=bf16):
+        loss = model.train()([example])["loss"]
+    loss.backward()
+    reached = {name for name, p in model.named_parameters() if p.grad is not None}
+    in_encoder = {name for name in reached if name.startswith("encoder.")}
+    assert loss.isfinite()
+    assert "lstm.weight_ih_l0" in reached
+    assert len(in_encoder) == 2 * 6
+    assert all("layer.1." in name and "lora_" in name for name in in_encoder)
+
+
+def test_a_stored_model_scores_as_the_trained_one_did(built, tmp_path):
+    model, cutter = built
+    prompt, units = cutter.prompt(QUESTION), cutter.units(video("wrap the ankle and rest", 30))
+    untrained = model.score(prompt, units).logits
+    for name, parameter in model.named_parameters():
+        if "lora_B" in name:
+            torch.nn.init.normal_(parameter)
+    trained = model.score(prompt, units).logits
+    weights.save(model, tmp_path, temperature=1.5)
+    loaded, _, temperature = weights.load(tmp_path)
+    assert temperature == 1.5
+    assert (trained - untrained).abs().max() > 0.1
+    assert (trained - loaded.score(prompt, units).logits).abs().max() < 0.01
+
+
+@pytest.mark.parametrize("words", [1, 2, 8, 9, 127, 128, 129, 1000])
+def test_spans_stay_inside_videos_of_every_length(built, tmp_path, words):
+    weights.save(built[0], tmp_path)
+    finder = SpanFinder(tmp_path)
+    span = finder.locate(video("wrap", words), QUESTION)
+    assert 0 <= span.start < span.end <= words
+    assert finder.locate(video("wrap", words), QUESTION, video_seconds=0.5).end == 0.5
+
+
+@pytest.mark.parametrize(("question", "cause"), [(" ?", "no words"), ("wrap " * 200, "too long")])
+def test_bad_questions(built, question, cause):
+    with pytest.raises(InputError, match=cause):
+        built[1].prompt(question)
+
+
+def test_a_folder_that_is_no_model(tmp_path):
+    with pytest.raises(InputError, match="not a vidanswer model"):
+        weights.load(tmp_path)
