@@ -1,0 +1,19 @@
+"""Where indexes and transcriptions are kept. Everything there can be made again."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from vidanswer.errors import InputError
+
+CACHE = "VIDANSWER_CACHE"
+
+
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get(CACHE) or platformdirs.user_cache_dir("vidanswer")) / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}. Set {CACHE} to a writable folder") from None
+    return folder

@@ -1,0 +1,1 @@
+"""Reading video and audio files. Needs the `media` extra."""
