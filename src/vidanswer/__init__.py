@@ -1,1 +1,53 @@
-"""Find the moment in a video that answers a question."""
+"""Find the moment in a video that answers a question.
+
+localizer = vidanswer.Localizer.load()
+video = vidanswer.read_transcript("first-aid.vtt")
+localizer.ask(video, "How do I wrap a sprained ankle?")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vidanswer.answers import Answer, Answers
+    from vidanswer.batch import predict, predict_corpus
+    from vidanswer.errors import InputError
+    from vidanswer.library import Library
+    from vidanswer.localize.localizer import Localizer
+    from vidanswer.scoring import score
+    from vidanswer.transcript import Span, Transcript, Word
+    from vidanswer.videos import read_transcript
+
+__all__ = [
+    "Answer",
+    "Answers",
+    "InputError",
+    "Library",
+    "Localizer",
+    "Span",
+    "Transcript",
+    "Word",
+    "predict",
+    "predict_corpus",
+    "read_transcript",
+    "score",
+]
+
+# Imported on first use, so that what needs no model does not wait for torch.
+_HOMES = {
+    "answers": ("Answer", "Answers"),
+    "batch": ("predict", "predict_corpus"),
+    "errors": ("InputError",),
+    "library": ("Library",),
+    "localize.localizer": ("Localizer",),
+    "scoring": ("score",),
+    "transcript": ("Span", "Transcript", "Word"),
+    "videos": ("read_transcript",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"vidanswer.{module}"), name)
+    raise AttributeError(f"module 'vidanswer' has no attribute {name!r}")
