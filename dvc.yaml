@@ -8,7 +8,12 @@ stages:
   step:
     foreach:
       data: {notebook: 01_data, tag: prepare}
+      baselines: {notebook: 06_localization, tag: baselines}
       train: {notebook: 06_localization, tag: train}
+      evaluate: {notebook: 06_localization, tag: evaluate}
+      calibrate: {notebook: 12_your_videos, tag: calibrate}
+      refusal: {notebook: 12_your_videos, tag: refusal}
+      library: {notebook: 12_your_videos, tag: library}
     do:
       cmd: python -m vidanswer.study.steps ${item.notebook}.${item.tag}
       deps:
@@ -35,6 +40,24 @@ stages:
       - data/tables
       - data/export
       - outputs/runs/data: {cache: false}
+
+  baselines:
+    cmd: >-
+      papermill build/steps/06_localization.baselines.ipynb build/steps/06_localization.baselines.out.ipynb
+      --log-output -p profile ${profile} -p step baselines
+    deps:
+      - build/steps/06_localization.baselines.ipynb
+      - data/tables
+      - src/vidanswer/localize/baselines.py
+      - src/vidanswer/localize/results.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/sources/tables.py
+      - src/vidanswer/transcript.py
+    params:
+      - params/${profile}.yaml: [localizer.model.unit_words, localizer.model.max_span_units]
+    outs:
+      - outputs/runs/baselines: {cache: false}
 
   train:
     foreach: [localizer]
@@ -64,3 +87,154 @@ stages:
         - outputs/runs/${item}/history.csv: {cache: false}
         - outputs/runs/${item}/run.json: {cache: false}
         - outputs/runs/${item}/temperatures.csv: {cache: false}
+
+  evaluate:
+    foreach:
+      localizer: {model: models/localizer}
+      shipped: {model: src/vidanswer/shipped}
+    do:
+      cmd: >-
+        papermill build/steps/06_localization.evaluate.ipynb build/steps/${key}.evaluate.out.ipynb
+        --log-output -p profile ${profile} -p step evaluate -p variant ${key}
+      deps:
+        - build/steps/06_localization.evaluate.ipynb
+        - data/tables
+        - ${item.model}/model.json
+        - ${item.model}/model.safetensors
+        - src/vidanswer/localize/finder.py
+        - src/vidanswer/localize/matches.py
+        - src/vidanswer/localize/model.py
+        - src/vidanswer/localize/results.py
+        - src/vidanswer/localize/spans.py
+        - src/vidanswer/localize/units.py
+        - src/vidanswer/localize/weights.py
+        - src/vidanswer/localize/windows.py
+        - src/vidanswer/metrics.py
+        - src/vidanswer/sources/tables.py
+        - src/vidanswer/transcript.py
+      outs:
+        - outputs/runs/${key}_eval/questions.csv: {cache: false}
+        - outputs/runs/${key}_eval/run.json: {cache: false}
+        - outputs/runs/${key}_eval/metrics.json: {cache: false}
+
+  calibrate:
+    cmd: >-
+      papermill build/steps/12_your_videos.calibrate.ipynb build/steps/12_your_videos.calibrate.out.ipynb
+      --log-output -p profile ${profile} -p step calibrate
+    deps:
+      - build/steps/12_your_videos.calibrate.ipynb
+      - data/tables
+      - models/localizer
+      - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/finder.py
+      - src/vidanswer/localize/matches.py
+      - src/vidanswer/localize/model.py
+      - src/vidanswer/localize/pairs.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/weights.py
+      - src/vidanswer/localize/windows.py
+      - src/vidanswer/sources/tables.py
+      - src/vidanswer/transcript.py
+    params:
+      - params/${profile}.yaml: [answerability]
+    outs:
+      - models/calibrated
+      - outputs/runs/calibrate: {cache: false}
+
+  refusal:
+    cmd: >-
+      papermill build/steps/12_your_videos.refusal.ipynb build/steps/12_your_videos.refusal.out.ipynb
+      --log-output -p profile ${profile} -p step refusal
+    deps:
+      - build/steps/12_your_videos.refusal.ipynb
+      - data/tables
+      - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/finder.py
+      - src/vidanswer/localize/matches.py
+      - src/vidanswer/localize/model.py
+      - src/vidanswer/localize/pairs.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/weights.py
+      - src/vidanswer/localize/windows.py
+      - src/vidanswer/shipped
+      - src/vidanswer/sources/tables.py
+      - src/vidanswer/transcript.py
+    params:
+      - params/${profile}.yaml: [answerability.seed, answerability.unrelated_videos]
+    outs:
+      - outputs/runs/refusal: {cache: false}
+
+  library:
+    cmd: >-
+      papermill build/steps/12_your_videos.library.ipynb build/steps/12_your_videos.library.out.ipynb
+      --log-output -p profile ${profile} -p step library
+    deps:
+      - build/steps/12_your_videos.library.ipynb
+      - data/tables
+      - src/vidanswer/library/index.py
+      - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/finder.py
+      - src/vidanswer/localize/localizer.py
+      - src/vidanswer/localize/matches.py
+      - src/vidanswer/localize/model.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/weights.py
+      - src/vidanswer/localize/windows.py
+      - src/vidanswer/shipped
+      - src/vidanswer/sources/tables.py
+      - src/vidanswer/transcript.py
+    outs:
+      - outputs/runs/library: {cache: false}
+
+  headline:
+    cmd: python -m vidanswer.study headline
+    deps:
+      - outputs/runs/shipped_eval/questions.csv
+      - src/vidanswer/metrics.py
+      - src/vidanswer/study/headline.py
+    outs:
+      - outputs/headline.json: {cache: false}
+
+  read:
+    foreach: [01_data, 06_localization, 12_your_videos]
+    do:
+      cmd: python -m vidanswer.study read ${item}
+      deps:
+        - notebooks/${item}.py
+        - outputs/runs
+        - params/reported.yaml
+        - src/vidanswer/library/__init__.py
+        - src/vidanswer/metrics.py
+        - src/vidanswer/plots.py
+        - src/vidanswer/study/report.py
+      outs:
+        - notebooks/${item}.ipynb: {cache: false}
+        - outputs/figures/${item}: {cache: false}
+        - outputs/tables/${item}: {cache: false}
+
+  tour:
+    cmd: python -m vidanswer.study read 00_tour
+    deps:
+      - notebooks/00_tour.py
+      - outputs/tables/06_localization/test.md
+      - src/vidanswer
+    outs:
+      - notebooks/00_tour.ipynb: {cache: false}
+
+metrics:
+  - outputs/headline.json
+  - outputs/runs/localizer_eval/metrics.json
+
+plots:
+  - Training:
+      x: epoch
+      y: {outputs/runs/localizer/history.csv: [val_miou, score]}
+      y_label: mIoU (%)
+  - Decoding:
+      x: temperature
+      y: {outputs/runs/localizer/temperatures.csv: [val_miou, score]}
+      y_label: mIoU (%)
+  - outputs/figures/06_localization/test.png

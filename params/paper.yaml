@@ -41,3 +41,8 @@ localizer:
     schedule: linear
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]
+
+answerability:
+  seed: 0
+  unrelated_videos: 5
+  regularisation: 1.0

@@ -40,3 +40,8 @@ localizer:
     schedule: linear
     warmup_share: 0.06
   decoding_temperatures: [1.0, 1.5]
+
+answerability:
+  seed: 0
+  unrelated_videos: 1
+  regularisation: 1.0

@@ -39,3 +39,8 @@ localizer:
     schedule: linear
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]   # the best on validation is kept
+
+answerability:
+  seed: 0
+  unrelated_videos: 1       # paired with each question, beside its own
+  regularisation: 1.0       # of the logistic regression

@@ -1,0 +1,82 @@
+# %% [markdown]
+# # A tour of `vidanswer`
+#
+# *Which moment of a video answers this question?* This notebook asks one, shows what the study
+# found, and says where to read on. It runs in under a minute, with no data to download.
+#
+# The sample transcripts are model-written for this project. They are not medical advice.
+
+# %% tags=["parameters"]
+captions = None  # a caption, video or audio file of your own; None takes a sample
+question = "How to wrap a sprained ankle with a bandage?"
+
+# %% [markdown]
+# ## Ask a video
+#
+# Load the model once, read a transcript once, and ask as often as you like.
+
+# %%
+import vidanswer
+from vidanswer import sample
+
+localizer = vidanswer.Localizer.load()
+video = vidanswer.read_transcript(captions or sample.CAPTIONS / "ankle-sprain.vtt")
+answers = localizer.ask(video, question)
+answers
+
+# %% [markdown]
+# Given a video file, that is a player, cued to the moment. Below is the same reading as a figure,
+# with the span that the sample marks as the answer.
+
+# %%
+import json
+
+from vidanswer import plots
+
+marked = {
+    (row["video_id"], row["question"]): vidanswer.Span(
+        row["answer_start_second"], row["answer_end_second"]
+    )
+    for row in json.loads((sample.FOLDER / "test.json").read_text())
+}
+plots.use_theme()
+figure = plots.timeline(
+    localizer.ask(video, question, always=True)[0], marked.get((video.video, question))
+)
+
+# %% [markdown]
+# A confident wrong moment is worse than none, so a question that the video does not answer gets none.
+
+# %%
+localizer.ask(video, "How do I give myself an insulin injection?")
+
+# %% [markdown]
+# A folder works in the same way. The right video is found first, and then the moment in it.
+
+# %%
+library = vidanswer.Library(sample.CAPTIONS)
+library.ask(localizer, "How can I stop a nosebleed?")
+
+# %% [markdown]
+# ## What the study found
+#
+# Scores are in percent on MedVidQA's test questions, with 95% intervals. IoU is the overlap of the
+# predicted and the gold span, over their union.
+
+# %%
+from IPython.display import Markdown
+
+from vidanswer.study.workspace import find_root
+
+Markdown((find_root() / "outputs/tables/06_localization/test.md").read_text())
+
+# %% [markdown]
+# ## Where to read on
+#
+# | notebook | its question |
+# |---|---|
+# | [01_data](01_data.ipynb) | What data is there, and what is missing from it? |
+# | [06_localization](06_localization.ipynb) | How does the model work, and how well? |
+# | [12_your_videos](12_your_videos.ipynb) | Can it tell that there is no answer, and find the right video among a thousand? |
+#
+# The [README](../README.md) lists the manual's pages.
