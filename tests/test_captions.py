@@ -164,6 +164,15 @@ def test_a_speaker_who_repeats_a_line_is_heard_twice(texts):
     assert to_transcript("v", cues).text().split() == " ".join(texts).split()
 
 
+def test_a_line_that_rolls_on_after_a_pause_is_not_said_again():
+    cues = [
+        Cue(0, 3, "lift the leg"),
+        Cue(8.99, 9, "lift the leg"),
+        Cue(9, 10, "lift the leg\nrest"),
+    ]
+    assert to_transcript("v", cues).words[2:] == (("leg", 2, 3), ("rest", 9, 10))
+
+
 def test_a_real_repeat_survives_inside_rolling_captions():
     lines = ["lift the leg", "and breathe", "and breathe", "now rest"]
     shown = [lines[0], *map("\n".join, pairwise(lines))]

@@ -12,7 +12,7 @@ from vidanswer.transcript import Span, Transcript, Word, spread
 
 # How long a last cue lasts when its file does not say.
 WORDS_A_SECOND = 2.4
-# Cues this close together follow on without a break, and a cue this short is never read.
+# A cue this short is never read.
 INSTANT_SECONDS = 0.05
 # Fewer words than this, shown twice, are likelier to have been said twice.
 ROLLING_EVIDENCE_WORDS = 3
@@ -114,11 +114,9 @@ def _unroll(cues: list[Cue]) -> list[Cue]:
     said = [[_spoken(line) for line in cue_lines] for cue_lines in lines]
     repeats = [0] * len(cues)
     could_roll = rolled = evidence = 0
-    for i in range(1, len(cues)):
-        before, (start, end, text) = cues[i - 1], cues[i]
+    for i, (start, end, text) in enumerate(cues[1:], 1):
         instant = end is not None and 0 < end - start <= INSTANT_SECONDS
-        follows_on = before.end is None or start - before.end <= INSTANT_SECONDS
-        most = min(len(said[i - 1]), len(said[i]) - (not instant)) if follows_on else 0
+        most = min(len(said[i - 1]), len(said[i]) - (not instant))
         repeats[i] = next((n for n in range(most, 0, -1) if said[i][:n] == said[i - 1][-n:]), 0)
         could_roll += most > 0
         if repeats[i]:
@@ -129,8 +127,9 @@ def _unroll(cues: list[Cue]) -> list[Cue]:
         return cues
     kept: list[Cue] = []
     for cue, cue_lines, n in zip(cues, lines, repeats, strict=True):
-        if n and not MARKUP.sub("", "".join(cue_lines[n:])).strip():
-            kept[-1] = kept[-1]._replace(end=cue.end)  # it only shows the last cue for longer
-        else:
-            kept.append(cue._replace(text="\n".join(cue_lines[n:])))
+        new = "\n".join(cue_lines[n:])
+        if not n or MARKUP.sub("", new).strip():
+            kept.append(cue._replace(text=new))
+        elif kept[-1].end == cue.start:  # it only shows the last cue for an instant longer
+            kept[-1] = kept[-1]._replace(end=cue.end)
     return kept

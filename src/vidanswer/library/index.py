@@ -8,8 +8,9 @@ import hashlib
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -60,11 +61,11 @@ class Index:
             database.executemany("DELETE FROM speech WHERE rowid = ?", stale)
             database.commit()
             new = sorted(versions.items() - {(path, version) for _, path, version in known})
-            bar = tqdm(new, "Indexing", unit="file", leave=False, disable=None, delay=1)
-            for count, (path, version) in enumerate(bar, 1):
-                self._add(database, path, version)
-                if count % FILES_A_TRANSACTION == 0:
-                    database.commit()
+            spoken = self._read(tqdm(new, "Indexing", unit="file", leave=False, disable=None))
+            while batch := list(islice(spoken, FILES_A_TRANSACTION)):
+                with database:  # read first, so that the lock is never held while Whisper runs
+                    for row in batch:
+                        _add(database, *row)
             if not database.execute("SELECT 1 FROM files").fetchone():
                 why = f" ({self.unreadable[0]})" if self.unreadable else ""
                 raise InputError(f"{self.folder}: no readable caption, video or audio file{why}")
@@ -96,17 +97,12 @@ class Index:
                 if is_media(path) and path.stem not in captions:
                     yield path
 
-    def _add(self, database: sqlite3.Connection, path: bytes, version: str) -> None:
-        try:
-            text = read_transcript(self.folder / os.fsdecode(path)).text()
-        except InputError as error:
-            self.unreadable.append(str(error))
-            return
-        # Another process may have just indexed the same file.
-        added = database.execute("INSERT OR IGNORE INTO files VALUES (NULL, ?, ?)", (path, version))
-        if added.rowcount:
-            insert = "INSERT INTO speech (rowid, text) VALUES (?, ?)"
-            database.execute(insert, (added.lastrowid, text))
+    def _read(self, files: Iterable[tuple[bytes, str]]) -> Iterator[tuple[bytes, str, str]]:
+        for path, version in files:
+            try:
+                yield path, version, read_transcript(self.folder / os.fsdecode(path)).text()
+            except InputError as error:
+                self.unreadable.append(str(error))
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -119,6 +115,12 @@ class Index:
             raise InputError(
                 f"{self.file}: cannot use the index ({error}). It is safe to delete"
             ) from None
+
+
+def _add(database: sqlite3.Connection, path: bytes, version: str, text: str) -> None:
+    added = database.execute("INSERT OR IGNORE INTO files VALUES (NULL, ?, ?)", (path, version))
+    if added.rowcount:  # or else another process has just indexed it
+        database.execute("INSERT INTO speech (rowid, text) VALUES (?, ?)", (added.lastrowid, text))
 
 
 def _version(path: Path) -> str:
