@@ -55,7 +55,7 @@ localizer.ask(video, "How do I give myself an insulin injection?")
 
 # %%
 library = vidanswer.Library(sample.CAPTIONS)
-library.ask(localizer, "How can I stop a nosebleed?")
+library.ask(localizer, "How do I put in eye drops?")
 
 # %% [markdown]
 # ## What the study found

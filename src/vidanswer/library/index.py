@@ -34,6 +34,11 @@ SCHEMA = f"""
 FILES_A_TRANSACTION = 100
 # How many of the best matches are worth the localizer's time.
 CANDIDATES = 3
+# Common in questions but not in speech, so that in a small library BM25 would take them for topics.
+ASKING_WORDS = {
+    *("how", "what", "when", "where", "which", "who", "why"),
+    *("can", "could", "do", "does", "should", "would", "i", "me", "my"),
+}
 
 
 class Index:
@@ -72,9 +77,10 @@ class Index:
 
     def search(self, question: str, count: int) -> list[tuple[Path, float]]:
         """The `count` best files by BM25, with their scores. Those with no match come last."""
-        words = " OR ".join(f'"{word}"' for word in dict.fromkeys(re.findall(r"\w+", question)))
-        if not words:
+        asked = set(re.findall(r"[^\W_]+", question.lower()))
+        if not asked:
             raise InputError("the question has no words")
+        words = " OR ".join(f'"{word}"' for word in sorted(asked - ASKING_WORDS or asked))
         with self._database() as database:
             ranked = "SELECT rowid, rank FROM speech WHERE speech MATCH ? ORDER BY rank LIMIT ?"
             query = f"SELECT path, -rank FROM ({ranked}) AS best JOIN files ON id = best.rowid"

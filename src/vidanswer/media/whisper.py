@@ -114,5 +114,7 @@ def _transcribe(clips: list[tuple[float, Sound]], processor: Any, model: Any) ->
         for segment in segments:
             start, end = float(segment["start"]), min(float(segment["end"]), seconds)
             if start < seconds:
-                text = processor.decode(segment["tokens"], skip_special_tokens=True)
+                text = processor.decode(
+                    segment["tokens"], skip_special_tokens=True, clean_up_tokenization_spaces=False
+                )
                 yield Cue(offset + start, offset + end, text)
