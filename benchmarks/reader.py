@@ -12,7 +12,7 @@ from common import EXPORT, record, seconds
 from transformers import LongformerConfig, LongformerForQuestionAnswering
 
 import vidanswer
-from vidanswer.quiet import quiet_transformers
+from vidanswer.pretrained import quiet_transformers
 
 LONGFORMER_BASE = LongformerConfig(
     vocab_size=50265, max_position_embeddings=4098, attention_window=512, type_vocab_size=1

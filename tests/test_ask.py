@@ -1,10 +1,12 @@
 """The shipped model, through Python and through the commands."""
 
 import json
+import socket
 import subprocess
 import sys
 from itertools import combinations
 
+import huggingface_hub
 import pytest
 
 import vidanswer
@@ -109,3 +111,13 @@ def test_commands_without_a_model_do_not_import_torch(arguments):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not {"torch", "transformers"} & imported
+
+
+def test_a_downloaded_model_loads_without_the_network(monkeypatch):
+    def refuse(*arguments):
+        pytest.fail("it tried to reach the network")
+
+    huggingface_hub.close_session()
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    assert finder.SpanFinder().locate(vidanswer.read_transcript(ANKLE), WRAP).seconds > 0

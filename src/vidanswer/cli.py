@@ -3,6 +3,8 @@
 Each command imports what it needs, and checks its input before it waits for the model.
 """
 
+import atexit
+import gc
 import json
 import sys
 import textwrap
@@ -126,6 +128,9 @@ def score(
 
 
 def main() -> None:
+    # torch and transformers make a million lasting objects, and sweeping them is a fifth of `ask`.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except InputError as error:

@@ -16,7 +16,7 @@ from vidanswer.errors import InputError
 from vidanswer.localize.model import SpanModel
 from vidanswer.localize.settings import ModelSettings
 from vidanswer.localize.units import Cutter
-from vidanswer.quiet import quiet_transformers
+from vidanswer.pretrained import pretrained
 from vidanswer.schema import Section, first_problem
 
 WEIGHTS, MANIFEST = "model.safetensors", "model.json"
@@ -31,26 +31,16 @@ class Manifest(Section):
 
 def build(settings: ModelSettings) -> tuple[SpanModel, Cutter]:
     """The network with its pretrained encoder frozen, and an untrained head."""
-    name, revision = settings.encoder.name, settings.encoder.revision
-    try:
-        with quiet_transformers():
-            tokenizer = AutoTokenizer.from_pretrained(
-                name, revision=revision, add_prefix_space=True
-            )
-            encoder = AutoModel.from_pretrained(
-                name,
-                revision=revision,
-                dtype=torch.float32,
-                num_hidden_layers=settings.layers,
-                add_pooling_layer=False,
-                hidden_dropout_prob=0.0,
-                attention_probs_dropout_prob=0.0,
-            )
-    except OSError as error:
-        raise InputError(
-            f"could not load the encoder {name}, which is downloaded from huggingface.co on first "
-            f"use: {str(error).splitlines()[0]}"
-        ) from None
+    with pretrained(settings.encoder.name, settings.encoder.revision) as source:
+        tokenizer = AutoTokenizer.from_pretrained(**source, add_prefix_space=True)
+        encoder = AutoModel.from_pretrained(
+            **source,
+            dtype=torch.float32,
+            num_hidden_layers=settings.layers,
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+        )
     return SpanModel(encoder.requires_grad_(False), settings), Cutter(
         tokenizer, settings.unit_words
     )

@@ -13,9 +13,8 @@ from tqdm import tqdm
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from vidanswer.captions.cues import Cue
-from vidanswer.errors import InputError
 from vidanswer.media.container import SAMPLE_RATE, duration, sound
-from vidanswer.quiet import quiet_transformers
+from vidanswer.pretrained import pretrained, quiet_transformers
 
 Sound = NDArray[np.float32]
 WINDOW_SECONDS = 30  # what Whisper hears at once
@@ -78,17 +77,9 @@ def _voiced(blocks: Iterator[Sound]) -> Iterator[list[tuple[float, Sound]]]:
 
 @cache
 def _whisper(name: str, revision: str) -> tuple[Any, Any]:
-    try:
-        with quiet_transformers():
-            processor = WhisperProcessor.from_pretrained(name, revision=revision)
-            model: Any = WhisperForConditionalGeneration.from_pretrained(
-                name, revision=revision, dtype=torch.float32
-            )
-    except OSError as error:
-        raise InputError(
-            f"could not load {name}, which is downloaded from huggingface.co on first use: "
-            f"{str(error).splitlines()[0]}"
-        ) from None
+    with pretrained(name, revision, "preprocessor_config.json", "generation_config.json") as source:
+        processor = WhisperProcessor.from_pretrained(**source)
+        model: Any = WhisperForConditionalGeneration.from_pretrained(**source, dtype=torch.float32)
     return processor, model.to("cuda" if torch.cuda.is_available() else "cpu")
 
 
