@@ -303,7 +303,9 @@ report.say(
 
 # %%
 miou = {name: bootstrap(100 * on("test", name).iou, on("test", name).video_id) for name in systems}
-colours = [plots.ORANGE, plots.GREEN, plots.RED, *[plots.BLUE] * (len(systems) - 4), plots.GREY]
+own = {"Whole video": plots.ORANGE, "Prior": plots.GREEN, "Word overlap": plots.RED}
+own |= {OURS: plots.BLUE, "Ceiling": plots.GREY}
+colours = [own.get(name, plots.SKY) for name in systems]
 figure, (left, right) = plt.subplots(1, 2, figsize=(plots.PAGE, 2.5))
 
 plots.intervals(left, miou, colours)

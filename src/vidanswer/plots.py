@@ -13,7 +13,7 @@ from vidanswer.transcript import Span
 
 # Okabe and Ito's palette, which readers with colour blindness can tell apart.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")
-BLUE, ORANGE, GREEN, RED, *_ = PALETTE
+BLUE, ORANGE, GREEN, RED, PINK, SKY = PALETTE
 GREY = "#777777"
 # The widths of one column and of a whole page in a two-column paper, in inches.
 COLUMN, PAGE = 3.3, 6.8

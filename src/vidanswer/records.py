@@ -15,7 +15,7 @@ from vidanswer.transcript import Span
 
 # A JSON file, or the list that it would hold.
 Source = str | PathLike[str] | Sequence[Mapping[str, Any]]
-Second = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Second = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Record(BaseModel):

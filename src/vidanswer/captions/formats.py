@@ -29,7 +29,14 @@ def parse_cues(text: str) -> list[Cue]:
             return _ass_cues(content)
     except InputError:
         raise
-    except (pysubs2.Pysubs2Error, ArithmeticError, LookupError, TypeError, ValueError) as error:
+    except (
+        pysubs2.Pysubs2Error,
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise InputError(f"a cue has a missing or malformed field: {error}") from None
     return timed_line_cues(text)
 

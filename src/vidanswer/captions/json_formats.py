@@ -25,7 +25,7 @@ def _json3_cue(event: dict[str, Any]) -> Cue:
     start = event.get("tStartMs", 0) / 1000
     end = start + event["dDurationMs"] / 1000 if "dDurationMs" in event else None
     pieces = [
-        (start + piece["tOffsetMs"] / 1000 if "tOffsetMs" in piece else None, piece["utf8"])
+        (start + piece["tOffsetMs"] / 1000 if "tOffsetMs" in piece else None, piece.get("utf8", ""))
         for piece in event["segs"]
     ]
     return Cue(start, end, timed_text(pieces))
