@@ -10,6 +10,7 @@ stages:
       data: {notebook: 01_data, tag: prepare}
       baselines: {notebook: 06_localization, tag: baselines}
       train: {notebook: 06_localization, tag: train}
+      tune: {notebook: 06_localization, tag: tune}
       evaluate: {notebook: 06_localization, tag: evaluate}
       calibrate: {notebook: 12_your_videos, tag: calibrate}
       refusal: {notebook: 12_your_videos, tag: refusal}
@@ -88,9 +89,37 @@ stages:
         - outputs/runs/${item}/run.json: {cache: false}
         - outputs/runs/${item}/temperatures.csv: {cache: false}
 
+  tune:
+    foreach: [localizer]
+    do:
+      cmd: >-
+        papermill build/steps/06_localization.tune.ipynb build/steps/${item}.tune.out.ipynb
+        --log-output -p profile ${profile} -p step tune -p variant ${item}
+      deps:
+        - build/steps/06_localization.tune.ipynb
+        - data/tables
+        - models/${item}
+        - src/vidanswer/localize/examples.py
+        - src/vidanswer/localize/finder.py
+        - src/vidanswer/localize/matches.py
+        - src/vidanswer/localize/model.py
+        - src/vidanswer/localize/rebuild.py
+        - src/vidanswer/localize/results.py
+        - src/vidanswer/localize/spans.py
+        - src/vidanswer/localize/units.py
+        - src/vidanswer/localize/weights.py
+        - src/vidanswer/localize/windows.py
+        - src/vidanswer/sources/tables.py
+        - src/vidanswer/transcript.py
+      params:
+        - params/${profile}.yaml: [tuning]
+      outs:
+        - models/${item}_tuned
+        - outputs/runs/${item}_tuned: {cache: false}
+
   evaluate:
     foreach:
-      localizer: {model: models/localizer}
+      localizer: {model: models/localizer_tuned}
       shipped: {model: src/vidanswer/shipped}
     do:
       cmd: >-
@@ -124,7 +153,7 @@ stages:
     deps:
       - build/steps/12_your_videos.calibrate.ipynb
       - data/tables
-      - models/localizer
+      - models/localizer_tuned
       - src/vidanswer/localize/answerability.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/matches.py

@@ -146,7 +146,7 @@ if step == "train":
 #
 # $$\hat{T} = \arg\max_{a} \sum_{b} \mathrm{softmax}(z / t)_b \; \mathrm{IoU}(a, b).$$
 #
-# The temperature $t$ is chosen on the same questions, with the weights as they are stored (fp16).
+# A first temperature $t$ is chosen on the same questions, with the weights as stored (fp16).
 
 # %% tags=["train"]
 if step == "train":
@@ -170,6 +170,51 @@ if step == "train":
     )
 
 # %% [markdown]
+# **Offsets.** Where the units begin is arbitrary. The head can score the same encoded tokens at
+# several offsets for little cost, and the mixture of its distributions has finer edges. The step
+# `tune` chooses their number together with the final temperature, by the same rule.
+
+# %% tags=["tune"]
+if step == "tune":
+    import shutil
+
+    import numpy as np
+
+    from vidanswer.localize.examples import TrainingSet
+    from vidanswer.localize.finder import SpanFinder
+    from vidanswer.localize.results import result
+    from vidanswer.localize.settings import LocalizerSettings, TuningSettings
+    from vidanswer.sources.tables import Tables
+    from vidanswer.study.runs import Run
+
+    settings = ws.profile.section(variant, LocalizerSettings)
+    grid = ws.profile.section("tuning", TuningSettings).offsets
+    run = Run(
+        ws, f"{variant}_tuned", {"offsets": grid, "temperatures": settings.decoding_temperatures}
+    )
+    tables, finder = Tables.load(ws.read("data/tables")), SpanFinder(ws.read(f"models/{variant}"))
+    real = [(q, tables.transcripts[q.video_id]) for q in tables.captioned("val")]
+    judges = real + TrainingSet(tables, finder.cutter, settings.examples, seed=0).held_out
+
+    finder.manifest = finder.manifest.model_copy(update={"offsets": max(grid)})
+    readings = [(q, finder.read(video, q.text)) for q, video in judges]
+    tried = []
+    for offsets in grid:
+        fewer = [
+            (q, r._replace(by_offset=r.by_offset[:: max(grid) // offsets])) for q, r in readings
+        ]
+        for t in settings.decoding_temperatures:
+            iou = [100 * result(q, r.moments(1, t)[0][0])["iou"] for q, r in fewer]
+            row = {"offsets": offsets, "temperature": t, "val_miou": np.mean(iou[: len(real)])}
+            tried.append(row | {"score": np.mean(iou)})
+
+    best = max(tried, key=lambda row: row["score"])
+    folder = shutil.copytree(finder.folder, ws.write(f"models/{run.name}"), dirs_exist_ok=True)
+    finder.manifest.model_copy(update={k: best[k] for k in ("offsets", "temperature")}).save(folder)
+    run.save("decoding", tried)
+    run.finish(validation=best)
+
+# %% [markdown]
 # ## Scoring
 #
 # Scores come from the stored weights, through the code that `vidanswer predict` runs. The variant
@@ -186,7 +231,7 @@ if step == "evaluate":
     from vidanswer.sources.tables import Tables
     from vidanswer.study.runs import Run, checksum
 
-    folder = SHIPPED if variant == "shipped" else ws.read(f"models/{variant}")
+    folder = SHIPPED if variant == "shipped" else ws.read(f"models/{variant}_tuned")
     run = Run(ws, f"{variant}_eval", json.loads((folder / MANIFEST).read_text()))
     tables, finder = Tables.load(ws.read("data/tables")), SpanFinder(folder)
     rows, metrics = [], {}
@@ -224,22 +269,23 @@ names = {
 }
 history = read_table(ws, "localizer", "history").round(2)
 report.table("training", history.rename(columns=names))
-report.table(
-    "temperatures", read_table(ws, "localizer", "temperatures").round(2).rename(columns=names)
-)
+decoding = read_table(ws, "localizer_tuned", "decoding")
+best = decoding.loc[decoding.score.idxmax()]
+report.table("decoding", decoding.round(2).rename(columns=names))
 report.say(
     f"{trained['trained_parameters'] / 1e6:.1f} million parameters were trained on "
     f"{trained['training_questions']:,} questions, in {trained['wall_seconds'] / 60:.0f} minutes "
     f"({trained['device']}, {trained['precision']}). Epoch {history.epoch[history.score.idxmax()]} "
-    f"and a temperature of {trained['validation']['temperature']} were chosen, on "
-    f"{trained['val_questions']} real and {trained['held_out_questions']} rebuilt questions."
+    f"was kept, with {best.offsets:.0f} offset(s) and a temperature of {best.temperature}: the best of "
+    f"{len(decoding)} decodings on {trained['val_questions']} real and "
+    f"{trained['held_out_questions']} rebuilt questions. On the real ones they range from "
+    f"{decoding.val_miou.min():.1f} to {decoding.val_miou.max():.1f} mIoU."
 )
 
 # %% [markdown]
 # ## Results
 #
-# Validation comes first. The epoch and the temperature were chosen on it, so its score is a little
-# generous.
+# Validation comes first. The epoch and the decoding were chosen on it, so its score is generous.
 
 # %%
 OURS = "Ours (shipped)"

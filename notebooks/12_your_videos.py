@@ -33,7 +33,6 @@ if step in ("calibrate", "refusal"):
 
     from vidanswer.localize.answerability import evidence
     from vidanswer.localize.pairs import AnswerabilitySettings, pairs
-    from vidanswer.localize.spans import decode
     from vidanswer.sources.tables import Tables
     from vidanswer.study.runs import Run, checksum
 
@@ -46,7 +45,7 @@ if step in ("calibrate", "refusal"):
         rows, signs = [], []
         for q, video in pairs(tables.captioned(split), settings):
             reading = finder.read(tables.transcripts[video], q.text)
-            ((span, _),) = decode(reading.scores, 1, finder.temperature)
+            ((span, _),) = reading.moments(1, finder.manifest.temperature)
             signs.append(evidence(finder.model, reading, span))
             ids = {"sample_id": q.sample_id, "video_id": q.video_id, "asked_of": video}
             rows.append(ids | {"answerable": video == q.video_id})
@@ -69,7 +68,7 @@ if step == "calibrate":
     from vidanswer.localize.answerability import CALIBRATION, Calibration
     from vidanswer.localize.finder import SpanFinder
 
-    rows, signs = weigh(SpanFinder(ws.read("models/localizer")), "val")
+    rows, signs = weigh(SpanFinder(ws.read("models/localizer_tuned")), "val")
     mean, scale = signs.mean(), signs.std().replace(0, 1)
     x, y = (signs - mean) / scale, rows.answerable
     regression = LogisticRegression(C=1 / settings.regularisation, class_weight="balanced")
@@ -84,7 +83,7 @@ if step == "calibrate":
         weights=slopes.to_dict(), bias=regression.intercept_[0] - slopes @ mean, threshold=threshold
     )
     folder = ws.write("models/calibrated")
-    shutil.copytree(ws.read("models/localizer"), folder, dirs_exist_ok=True)
+    shutil.copytree(ws.read("models/localizer_tuned"), folder, dirs_exist_ok=True)
     (folder / CALIBRATION).write_text(calibration.model_dump_json(indent=2) + "\n")
     run.save("pairs", rows.assign(**signs, probability=unseen, refused=unseen < threshold))
     run.finish(calibration=calibration.model_dump(), model_sha256=checksum(folder))

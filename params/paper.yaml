@@ -42,6 +42,9 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]
 
+tuning:
+  offsets: [1, 2, 4]
+
 answerability:
   seed: 0
   unrelated_videos: 5

@@ -41,6 +41,9 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [1.0, 1.5]
 
+tuning:
+  offsets: [1, 2, 4]
+
 answerability:
   seed: 0
   unrelated_videos: 1

@@ -40,6 +40,9 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]   # the best on validation is kept
 
+tuning:
+  offsets: [1, 2, 4]        # at how many the units are cut; the best on validation is kept
+
 answerability:
   seed: 0
   unrelated_videos: 1       # paired with each question, beside its own

@@ -6,7 +6,7 @@ from conftest import ROOT
 from vidanswer.config import load_profile
 from vidanswer.errors import InputError
 from vidanswer.localize.pairs import AnswerabilitySettings
-from vidanswer.localize.settings import LocalizerSettings
+from vidanswer.localize.settings import LocalizerSettings, TuningSettings
 from vidanswer.sources.gather import DataSettings, Folders
 from vidanswer.study.runs import Run
 from vidanswer.study.workspace import Workspace
@@ -14,6 +14,7 @@ from vidanswer.study.workspace import Workspace
 SECTIONS = {
     "data": DataSettings,
     "localizer": LocalizerSettings,
+    "tuning": TuningSettings,
     "answerability": AnswerabilitySettings,
     "folders": Folders,
 }

@@ -76,8 +76,8 @@ def test_a_stored_model_scores_as_the_trained_one_did(built, tmp_path):
             torch.nn.init.normal_(parameter)
     trained = model.score(prompt, units).logits
     weights.save(model, tmp_path, temperature=1.5)
-    loaded, _, temperature = weights.load(tmp_path)
-    assert temperature == 1.5
+    loaded, _, manifest = weights.load(tmp_path)
+    assert (manifest.temperature, manifest.offsets) == (1.5, 1)
     assert (trained - untrained).abs().max() > 0.1
     assert (trained - loaded.score(prompt, units).logits).abs().max() < 0.01
 
@@ -86,9 +86,20 @@ def test_a_stored_model_scores_as_the_trained_one_did(built, tmp_path):
 def test_spans_stay_inside_videos_of_every_length(built, tmp_path, words):
     weights.save(built[0], tmp_path)
     finder = SpanFinder(tmp_path)
+    finder.manifest = finder.manifest.model_copy(update={"offsets": 4})
     span = finder.locate(video("wrap", words), QUESTION)
     assert 0 <= span.start < span.end <= words
     assert finder.locate(video("wrap", words), QUESTION, video_seconds=0.5).end == 0.5
+
+
+def test_offsets_share_one_encoding_and_score_as_they_would_alone(built, tmp_path):
+    weights.save(built[0], tmp_path)
+    finder, talk = SpanFinder(tmp_path), video("wrap the ankle", 9)
+    finder.manifest = finder.manifest.model_copy(update={"offsets": 4})
+    prompt, _, by_offset = finder.read(talk, QUESTION)
+    assert [scores.unit_seconds[0, 1] for scores in by_offset] == [8, 6, 4, 2]
+    alone = finder.model.score(prompt, finder.cutter.units(talk, shift=6))
+    assert torch.allclose(by_offset[3].logits, alone.logits, atol=1e-5)
 
 
 @pytest.mark.parametrize(("question", "cause"), [(" ?", "no words"), ("wrap " * 200, "too long")])

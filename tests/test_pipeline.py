@@ -56,7 +56,11 @@ def test_nothing_reruns_until_code_that_a_stage_runs_has_changed(clone):
     notebook = clone / "notebooks/06_localization.py"
     notebook.write_text(notebook.read_text() + "\n# %% [markdown]\n# More.\n\n# %%\nprint(1)\n")
     (clone / "src/vidanswer/plots.py").write_text("")
-    assert set(stages_run(call(clone, "dvc", "repro", TARGET))) == {"step@train", "step@evaluate"}
+    assert set(stages_run(call(clone, "dvc", "repro", TARGET))) == {
+        "step@train",
+        "step@tune",
+        "step@evaluate",
+    }
 
     notebook.write_text(notebook.read_text() + '\n# %% tags=["train"]\nprint(2)\n')
     call(clone, "dvc", "repro", "step@train")

@@ -35,14 +35,14 @@ class Calibration(Section):
 @torch.inference_mode()
 def evidence(model: SpanModel, reading: Reading, span: Span) -> dict[str, float]:
     """How sure the network is inside `span`, and how much of the question is said around it."""
-    device, scores = model.idf.device, reading.scores
+    device, scores = model.idf.device, reading.by_offset[0]
     question, tokens = reading.prompt.question.to(device), reading.units.tokens.to(device)
     vectors = model.encoder.get_input_embeddings().get_parameter("weight")
     idf = model.idf[question]
 
     def units_within(margin: float) -> torch.Tensor:
         start, end = scores.unit_seconds.unbind(1)
-        return (start >= span.start - margin) & (end <= span.end + margin)
+        return (end >= span.start - margin) & (start <= span.end + margin)
 
     def said(margin: float) -> torch.Tensor:
         heard = tokens[units_within(margin)[reading.units.unit_of_token.to(device)]].unique()

@@ -19,9 +19,19 @@ MAX_WORDS = 400_000
 
 
 class Reading(NamedTuple):
+    """Where units begin is arbitrary, so a transcript is scored at several offsets."""
+
     prompt: Prompt
-    units: Units
-    scores: SpanScores
+    units: Units  # at the first offset
+    by_offset: list[SpanScores]
+
+    def moments(self, top: int, temperature: float) -> list[tuple[Span, float]]:
+        """`decode`, over an equal mixture of the offsets' span distributions."""
+        mixture = self.by_offset[0]._replace(
+            seconds=torch.cat([scores.seconds for scores in self.by_offset]),
+            logits=torch.cat([scores.logits.log_softmax(0) for scores in self.by_offset]),
+        )
+        return decode(mixture, top, temperature)
 
 
 class SpanFinder:
@@ -32,11 +42,11 @@ class SpanFinder:
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)
-        self.model, self.cutter, self.temperature = weights.load(self.folder)
+        self.model, self.cutter, self.manifest = weights.load(self.folder)
         self.model.to("cuda" if torch.cuda.is_available() else "cpu")
 
     def locate(self, video: Transcript, question: str, video_seconds: float = math.inf) -> Span:
-        ((span, _),) = decode(self.read(video, question).scores, 1, self.temperature)
+        ((span, _),) = self.read(video, question).moments(1, self.manifest.temperature)
         return span.within(video_seconds)
 
     @torch.inference_mode()
@@ -46,5 +56,8 @@ class SpanFinder:
                 f"{video.video}: {len(video.words):,} words is more than the limit of "
                 f"{MAX_WORDS:,} (over a day of speech); split it into parts"
             )
-        prompt, units = self.cutter.prompt(question), self.cutter.units(video)
-        return Reading(prompt, units, self.model.score(prompt, units))
+        prompt, words = self.cutter.prompt(question), self.cutter.words(video)
+        size, offsets = self.cutter.unit_words, self.manifest.offsets
+        cuts = [words.grouped(size, size * i // offsets) for i in range(offsets)]
+        encoded = self.model.encode(prompt, words)
+        return Reading(prompt, cuts[0], [self.model.score(prompt, cut, encoded) for cut in cuts])

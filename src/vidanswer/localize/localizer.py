@@ -9,7 +9,6 @@ from vidanswer.answers import Answer, Answers
 from vidanswer.errors import InputError
 from vidanswer.localize.answerability import CALIBRATION, Calibration, evidence
 from vidanswer.localize.finder import SpanFinder
-from vidanswer.localize.spans import decode
 from vidanswer.schema import first_problem
 from vidanswer.transcript import Span, Transcript
 from vidanswer.videos import read_transcript
@@ -49,13 +48,16 @@ class Localizer(SpanFinder):
         if not isinstance(video, Transcript):
             video = read_transcript(video)
         reading = self.read(video, question)
-        moments = decode(reading.scores, top, self.temperature)
+        moments = reading.moments(top, self.manifest.temperature)
         answerable = 1.0
         if self.calibration:
             answerable = self.calibration.probability(evidence(self.model, reading, moments[0][0]))
             if answerable < self.calibration.threshold and not always:
                 return Answers(question, [])
-        seconds, inside = reading.units.seconds.tolist(), reading.scores.inside.sigmoid().tolist()
+        seconds, inside = (
+            reading.units.seconds.tolist(),
+            reading.by_offset[0].inside.sigmoid().tolist(),
+        )
         timeline = [(Span(*unit), p) for unit, p in zip(seconds, inside, strict=True)]
         return Answers(
             question,

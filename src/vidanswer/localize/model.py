@@ -20,6 +20,8 @@ TYPICAL_VIDEO_WORDS = 1000
 # No training video is longer than this, so a longer one is read as if it were this long.
 LONG_VIDEO_WORDS = 4000
 
+Encoded = tuple[Tensor, Tensor, Tensor]  # as `read_windows` returns it
+
 
 @dataclass(frozen=True)
 class Example:
@@ -55,8 +57,15 @@ class SpanModel(nn.Module):
         losses = [span_loss(self.score(e.prompt, e.units), e.gold, temperature) for e in examples]
         return {"loss": torch.stack(losses).mean()}
 
-    def score(self, prompt: Prompt, units: Units) -> SpanScores:
-        device, states = self.idf.device, self._states(prompt, units)
+    def encode(self, prompt: Prompt, units: Units) -> Encoded:
+        """Nearly all of the work. It is the same however the words are grouped into units."""
+        tokens, settings = units.tokens.to(self.idf.device), self.settings
+        return read_windows(
+            self.encoder, prompt, tokens, settings.window_tokens, settings.context_tokens
+        )
+
+    def score(self, prompt: Prompt, units: Units, encoded: Encoded | None = None) -> SpanScores:
+        device, states = self.idf.device, self._states(encoded or self.encode(prompt, units), units)
         with torch.autocast(device.type, enabled=False):  # only the encoder gains from bf16
             x = self.from_states(self.dropout(states))
             x = x + self.from_features(self._features(prompt, units))
@@ -69,12 +78,9 @@ class SpanModel(nn.Module):
                 self.settings.inside_weight,
             )
 
-    def _states(self, prompt: Prompt, units: Units) -> Tensor:
+    def _states(self, encoded: Encoded, units: Units) -> Tensor:
         """What a unit says, how it differs from the video, and how the question read beside it."""
-        tokens, unit_of_token = (x.to(self.idf.device) for x in (units.tokens, units.unit_of_token))
-        states, asked, window = read_windows(
-            self.encoder, prompt, tokens, self.settings.window_tokens, self.settings.context_tokens
-        )
+        (states, asked, window), unit_of_token = encoded, units.unit_of_token.to(self.idf.device)
         said, asked = (_unit_means(x, unit_of_token) for x in (states, asked[window]))
         return torch.cat([said, said - said.mean(0), asked - asked.mean(0)], 1)  # (units, 3 hidden)
 

@@ -1,6 +1,13 @@
 """The parameters of our localizer. `params/study.yaml` says what each one does."""
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from vidanswer.schema import Checkpoint, Section, TrainingSettings
 
@@ -39,3 +46,14 @@ class LocalizerSettings(Section):
     examples: ExampleSettings
     training: TrainingSettings
     decoding_temperatures: list[PositiveFloat] = Field(min_length=1)
+
+
+class TuningSettings(Section):
+    offsets: list[PositiveInt] = Field(min_length=1)
+
+    @field_validator("offsets")
+    @classmethod
+    def _nested(cls, offsets: list[int]) -> list[int]:
+        if any(max(offsets) % count for count in offsets):
+            raise ValueError("each must divide the largest, so that one reading serves them all")
+        return offsets

@@ -43,6 +43,16 @@ class Units:
     def __len__(self) -> int:
         return len(self.seconds)
 
+    def grouped(self, size: int, shift: int) -> "Units":
+        """Every `size` units as one, the first of them `shift` short."""
+        group = (torch.arange(len(self)) + shift) // size
+        counts = torch.bincount(group)
+        first, last = counts.cumsum(0) - counts, counts.cumsum(0) - 1
+        seconds = torch.stack([self.seconds[first, 0], self.seconds[last, 1]], dim=1)
+        return Units(
+            self.tokens, group[self.unit_of_token], seconds, self.progress[first], self.video_words
+        )
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -66,6 +76,10 @@ class Cutter:
 
     def units(self, transcript: Transcript, keep: slice = slice(None), shift: int = 0) -> Units:
         """Cut the spoken words in `keep` into units, the first of them `shift` words short."""
+        return self.words(transcript, keep).grouped(self.unit_words, shift)
+
+    def words(self, transcript: Transcript, keep: slice = slice(None)) -> Units:
+        """A unit for each spoken word."""
         everything = spoken(transcript.words)
         words = everything[keep]
         if not words:
@@ -76,14 +90,11 @@ class Cutter:
             add_special_tokens=False,
             verbose=False,
         )
-        firsts = sorted({0, *range(-shift % self.unit_words, len(words), self.unit_words)})
-        stops = [*firsts[1:], len(words)]
-        seconds = [(words[a].start, words[b - 1].end) for a, b in zip(firsts, stops, strict=True)]
         return Units(
             torch.tensor(encoded["input_ids"]),
-            (torch.tensor(encoded.word_ids()) + shift) // self.unit_words,
-            torch.tensor(seconds, dtype=torch.float64),
-            (torch.tensor(firsts) + (keep.start or 0)) / len(everything),
+            torch.tensor(encoded.word_ids()),
+            torch.tensor([(word.start, word.end) for word in words], dtype=torch.float64),
+            (torch.arange(len(words)) + (keep.start or 0)) / len(everything),
             len(everything),
         )
 

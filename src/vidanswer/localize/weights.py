@@ -9,7 +9,7 @@ from typing import Literal
 
 import safetensors.torch
 import torch
-from pydantic import PositiveFloat, ValidationError
+from pydantic import PositiveFloat, PositiveInt, ValidationError
 from transformers import AutoModel, AutoTokenizer
 
 from vidanswer.errors import InputError
@@ -26,7 +26,12 @@ ADAPTER_SCALE = 2
 class Manifest(Section):
     format: Literal[1]
     model: ModelSettings
-    temperature: PositiveFloat  # for decoding; chosen on validation
+    # For decoding; chosen on validation.
+    temperature: PositiveFloat
+    offsets: PositiveInt = 1
+
+    def save(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(self.model_dump_json(indent=2, exclude_defaults=True) + "\n")
 
 
 def build(settings: ModelSettings) -> tuple[SpanModel, Cutter]:
@@ -69,12 +74,11 @@ def save(model: SpanModel, folder: Path, temperature: float = 1.0) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True)
     (folder / WEIGHTS).write_bytes(safetensors.torch.save(learned))
-    manifest = Manifest(format=1, model=model.settings, temperature=temperature)
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+    Manifest(format=1, model=model.settings, temperature=temperature).save(folder)
 
 
-def load(folder: Path) -> tuple[SpanModel, Cutter, float]:
-    """A stored model in fp32, its adapters merged into the encoder; and its temperature."""
+def load(folder: Path) -> tuple[SpanModel, Cutter, Manifest]:
+    """A stored model in fp32, its adapters merged into the encoder; and its settings."""
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
         stored = safetensors.torch.load_file(folder / WEIGHTS)
@@ -88,4 +92,4 @@ def load(folder: Path) -> tuple[SpanModel, Cutter, float]:
         down, up = learned.pop(name), learned.pop(name.replace(".lora_A.", ".lora_B."))
         state[name.split(".lora_A.")[0] + ".weight"] += ADAPTER_SCALE * up @ down
     model.load_state_dict({k: v for k, v in state.items() if k.startswith("encoder.")} | learned)
-    return model.eval(), cutter, manifest.temperature
+    return model.eval(), cutter, manifest
