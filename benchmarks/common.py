@@ -19,16 +19,16 @@ def seconds(call: Callable[..., Any], *arguments: Any) -> float:
     return time.perf_counter() - start
 
 
-def command(*arguments: Any, program: str = "vidanswer") -> dict[str, float]:
+def command(*arguments: Any) -> dict[str, float]:
     """Wall seconds and peak memory of one new process.
 
     A child's peak starts from its parent's, so call this before loading anything large.
     """
-    executable, start = Path(sys.executable).with_name(program), time.perf_counter()
+    executable, start = Path(sys.executable).with_name("vidanswer"), time.perf_counter()
     with subprocess.Popen([executable, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"{program} {arguments} failed")
+        raise SystemExit(f"vidanswer {arguments} failed")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return {"seconds": round(time.perf_counter() - start, 2), "peak_mb": round(megabytes)}
 

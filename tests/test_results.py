@@ -1,0 +1,89 @@
+"""The committed results agree with the shipped weights, with each other and with the README."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import jupytext
+import nbformat
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+import vidanswer
+from vidanswer.localize.finder import SHIPPED
+from vidanswer.sources.export import export
+from vidanswer.study.runs import checksum
+
+OUTPUTS = ROOT / "outputs"
+SOURCES = sorted((ROOT / "notebooks").glob("*.py"))
+
+
+def load(path):
+    return json.loads((ROOT / path).read_text())
+
+
+@pytest.fixture(scope="module")
+def scored():
+    return pd.read_csv(OUTPUTS / "runs/shipped_eval/questions.csv").query("split == 'test'")
+
+
+def test_the_shipped_files_are_the_ones_that_were_measured():
+    weights = checksum(SHIPPED / "model.json", SHIPPED / "model.safetensors")
+    assert weights == load("outputs/runs/shipped_eval/run.json")["weights_sha256"]
+    assert checksum(SHIPPED) == load("outputs/runs/refusal/run.json")["model_sha256"]
+    assert (SHIPPED / "model.safetensors").stat().st_size <= 25e6
+
+
+def test_score_gives_the_headline_and_the_readme_repeats_it(scored):
+    def rows(start, end):
+        names = {start: "answer_start_second", end: "answer_end_second"}
+        return scored.rename(columns=names).to_dict("records")
+
+    miou = vidanswer.score(rows("start", "end"), rows("gold_start", "gold_end")).scores["mIoU"]
+    headline = load("outputs/headline.json")["medvidqa_miou"]
+    assert miou == pytest.approx([headline[key] for key in miou._fields], abs=0.005)
+    readme = (ROOT / "README.md").read_text()
+    for row in (
+        pd.read_csv(OUTPUTS / "tables/06_localization/test.csv").dropna(subset="n").itertuples()
+    ):
+        assert row.mIoU in readme, row.System
+    assert str(miou) in readme
+
+
+def test_predict_gives_the_committed_spans(scored, public_tables, localizer, tmp_path):
+    export(public_tables, "test", tmp_path)
+    asked = json.loads((tmp_path / "test.json").read_text())[::15]
+    found = vidanswer.predict(asked, tmp_path / "captions", localizer).rows
+    expected = scored[["sample_id", "start", "end"]].to_numpy().tolist()[::15]
+    assert [list(row.values()) for row in found] == expected
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_a_committed_notebook_is_its_source_executed_cleanly(source):
+    executed = nbformat.read(source.with_suffix(".ipynb"), as_version=4)
+    assert [c.source for c in executed.cells] == [c.source for c in jupytext.read(source).cells]
+    code = [cell for cell in executed.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    kinds = {output.output_type for cell in code for output in cell.outputs}
+    assert kinds <= {"display_data", "execute_result"}
+
+
+@pytest.mark.parametrize("source", SOURCES[1:], ids=lambda path: path.stem)
+def test_tables_are_rebuilt_byte_for_byte_with_no_data_and_no_torch(source, tmp_path):
+    for name in ("params", "outputs/runs"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in ("params.yaml", "dvc.yaml"):
+        shutil.copy(ROOT / name, tmp_path)
+    script = (
+        f"import runpy, sys; runpy.run_path({str(source)!r}); assert 'torch' not in sys.modules"
+    )
+    environment = os.environ | {"MPLBACKEND": "agg"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+
+    def tables(root):
+        return {p.name: p.read_bytes() for p in (root / "outputs/tables" / source.stem).iterdir()}
+
+    assert tables(tmp_path) == tables(ROOT)
