@@ -2,10 +2,12 @@
 
 Both run in fp32, in turn, in this process. Longformer is built from its configuration, since timing
 needs no weights. It is timed on its forward pass alone, over our tokens (which have no punctuation)
-cut at its limit of 4,096; ours is timed on the whole of `ask`.
+cut at its limit of 4,096; ours is timed on the whole of `ask`. An argument N takes every Nth
+transcript only.
 """
 
 import json
+import sys
 
 import torch
 from common import EXPORT, record, seconds
@@ -19,7 +21,7 @@ LONGFORMER_BASE = LongformerConfig(
 )
 
 
-def main() -> None:
+def main(every: int) -> None:
     localizer = vidanswer.Localizer.load()
     device = localizer.model.idf.device
     longformer = LongformerForQuestionAnswering(LONGFORMER_BASE).eval().to(device)
@@ -30,7 +32,7 @@ def main() -> None:
         return int(longformer(ids, global_attention_mask=on_question).start_logits.argmax())
 
     rows = json.loads((EXPORT / "test.json").read_text())
-    questions = list({row["video_id"]: row["question"] for row in rows}.items())
+    questions = list({row["video_id"]: row["question"] for row in rows}.items())[::every]
     times = []
     for name, question in [questions[0], *questions]:  # the first round warms both up
         video = vidanswer.read_transcript(EXPORT / "captions" / f"{name}.vtt")
@@ -55,4 +57,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1)

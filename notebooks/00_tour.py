@@ -26,7 +26,8 @@ answers
 
 # %% [markdown]
 # Given a video file, that is a player, cued to the moment. Below is the same reading as a figure,
-# with the span that the sample marks as the answer.
+# with the span that the sample marks as the answer. When the model is torn between two places, such
+# as an intro that names the topic and the step itself, it answers with a span that covers both.
 
 # %%
 import json

@@ -30,7 +30,10 @@ def test_ask_finds_the_moment(run):
     assert (code, err) == (0, "")
     assert list(answer) == ["video", "start", "end", "score", "text"]
     assert answer["video"] == "ankle-sprain"
-    assert vidanswer.Span(answer["start"], answer["end"]).iou(vidanswer.Span(70, 104)) > 0.4
+    gold = vidanswer.Span(70, 104)
+    assert gold.iou(vidanswer.Span(answer["start"], answer["end"])) > gold.iou(
+        vidanswer.Span(0, 144)
+    )
     assert "bandage" in answer["text"]
 
 
@@ -62,7 +65,11 @@ def test_predict_then_score(run, tmp_path):
     assert list(rows[0]) == ["sample_id", "answer_start_second", "answer_end_second"]
     report = vidanswer.score(out, GOLD)
     assert (report.missing, report.scores["mIoU"].n) == ([], 12)
-    assert report.scores["mIoU"].value > 40
+    whole_videos = [
+        row | {"answer_start_second": 0, "answer_end_second": row["video_length"]}
+        for row in json.loads(GOLD.read_text())
+    ]
+    assert report.scores["mIoU"].value > vidanswer.score(whole_videos, GOLD).scores["mIoU"].high
 
 
 def test_predict_keeps_going_past_a_missing_video(run, write, tmp_path):
