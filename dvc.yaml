@@ -12,6 +12,8 @@ stages:
       train: {notebook: 06_localization, tag: train}
       tune: {notebook: 06_localization, tag: tune}
       evaluate: {notebook: 06_localization, tag: evaluate}
+      clips: {notebook: 09_tvqa, tag: clips}
+      embed: {notebook: 09_tvqa, tag: embed}
       calibrate: {notebook: 12_your_videos, tag: calibrate}
       refusal: {notebook: 12_your_videos, tag: refusal}
       library: {notebook: 12_your_videos, tag: library}
@@ -31,8 +33,14 @@ stages:
       - build/steps/01_data.prepare.ipynb
       - ${folders.captions}
       - src/vidanswer/captions
-      - src/vidanswer/sample
-      - src/vidanswer/sources
+      - src/vidanswer/sample/data
+      - src/vidanswer/sources/download.py
+      - src/vidanswer/sources/export.py
+      - src/vidanswer/sources/gather.py
+      - src/vidanswer/sources/medvidcl.py
+      - src/vidanswer/sources/medvidqa.py
+      - src/vidanswer/sources/registry.txt
+      - src/vidanswer/sources/tables.py
       - src/vidanswer/text.py
       - src/vidanswer/transcript.py
     params:
@@ -145,6 +153,48 @@ stages:
         - outputs/runs/${key}_eval/questions.csv: {cache: false}
         - outputs/runs/${key}_eval/run.json: {cache: false}
         - outputs/runs/${key}_eval/metrics.json: {cache: false}
+
+  clips:
+    cmd: >-
+      papermill build/steps/09_tvqa.clips.ipynb build/steps/09_tvqa.clips.out.ipynb
+      --log-output -p profile ${profile} -p step clips
+    deps:
+      - build/steps/09_tvqa.clips.ipynb
+      - ${folders.tvqa}
+      - src/vidanswer/gated_qa/baselines.py
+      - src/vidanswer/gated_qa/clips.py
+      - src/vidanswer/gated_qa/results.py
+      - src/vidanswer/sample/clips.py
+      - src/vidanswer/sample/data/clips.json
+      - src/vidanswer/sources/clip_sets.py
+      - src/vidanswer/sources/nextgqa.py
+      - src/vidanswer/sources/registry.txt
+      - src/vidanswer/sources/tvqa.py
+      - src/vidanswer/sources/tvqa_plus.py
+    params:
+      - params/${profile}.yaml: [clip_sets]
+    outs:
+      - data/clips
+      - outputs/runs/clips: {cache: false}
+
+  embed:
+    foreach: [static, small, roberta]
+    do:
+      cmd: >-
+        papermill build/steps/09_tvqa.embed.ipynb build/steps/${item}.embed.out.ipynb
+        --log-output -p profile ${profile} -p step embed -p variant ${item}
+      deps:
+        - build/steps/09_tvqa.embed.ipynb
+        - data/clips
+        - ${folders.glove}
+        - src/vidanswer/gated_qa/embedding.py
+        - src/vidanswer/gated_qa/store.py
+        - src/vidanswer/gated_qa/texts.py
+      params:
+        - params/${profile}.yaml: ["word_vectors.${item}"]
+      outs:
+        - data/vectors/${item}
+        - outputs/runs/vectors_${item}: {cache: false}
 
   calibrate:
     cmd: >-

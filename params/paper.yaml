@@ -49,3 +49,20 @@ answerability:
   seed: 0
   unrelated_videos: 5
   regularisation: 1.0
+
+clip_sets:
+  tvqa: {source: TVQA}
+
+word_vectors:
+  static:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 0
+    clip_sets: [tvqa]
+  small:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 6
+    clip_sets: [tvqa]
+  roberta:
+    encoder: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
+    layers: 12
+    clip_sets: [tvqa]

@@ -48,3 +48,20 @@ answerability:
   seed: 0
   unrelated_videos: 1
   regularisation: 1.0
+
+clip_sets:
+  sample: {source: sample}
+
+word_vectors:
+  static:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 0
+    clip_sets: [sample]
+  small:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 6
+    clip_sets: [sample]
+  roberta:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 1
+    clip_sets: [sample]

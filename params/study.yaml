@@ -47,3 +47,21 @@ answerability:
   seed: 0
   unrelated_videos: 1       # paired with each question, beside its own
   regularisation: 1.0       # of the logistic regression
+
+clip_sets:
+  tvqa_plus: {source: TVQA+}
+  nextgqa: {source: NExT-GQA}
+
+word_vectors:               # frozen, and computed once
+  static:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 0               # its embedding table; or GloVe, if params.yaml names a file
+    clip_sets: [nextgqa]
+  small:
+    encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    layers: 6
+    clip_sets: [tvqa_plus, nextgqa]
+  roberta:
+    encoder: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
+    layers: 6               # of its 12
+    clip_sets: [nextgqa]

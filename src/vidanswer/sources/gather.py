@@ -19,6 +19,8 @@ class DataSettings(Section):
 
 class Folders(Section):
     captions: Path
+    tvqa: Path = Path("inputs/tvqa")
+    glove: Path = Path("inputs/glove")
 
 
 @dataclass(frozen=True)
