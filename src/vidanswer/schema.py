@@ -24,6 +24,13 @@ class Checkpoint(Section):
     revision: str
 
 
+class RateDrop(Section):
+    """A step in the schedule: the learning rates are multiplied by `factor`."""
+
+    after_epochs: PositiveInt
+    factor: PositiveFloat
+
+
 class TrainingSettings(Section):
     """The parameters of `training.fit`."""
 
@@ -37,6 +44,7 @@ class TrainingSettings(Section):
     max_grad_norm: PositiveFloat
     schedule: str  # one of transformers' `lr_scheduler_type`s
     warmup_share: NonNegativeFloat
+    drop: RateDrop | None = None
 
 
 def first_problem(error: ValidationError) -> str:

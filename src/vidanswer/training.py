@@ -1,7 +1,8 @@
 """The one training loop: `transformers.Trainer`, seeded, resumable and judged on validation.
 
 A model takes a batch's keys as arguments and returns `{"loss": ...}`. A data set with an `epoch`
-attribute is told each epoch's number, so that it can draw afresh.
+attribute is told each epoch's number, so that it can draw afresh. Under `accelerate launch`,
+each process takes its share of every step, and all of them end with the same weights.
 """
 
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import broadcast_object_list
 from torch import nn
 from transformers import (
     EarlyStoppingCallback,
@@ -80,8 +83,9 @@ def fit(
         optimizers=(_optimizer(model, settings), None),
         callbacks=[_Resumable(examples), EarlyStoppingCallback(settings.patience)],
     )
-    trainer.validate = validate
+    trainer.validate, trainer.settings = validate, settings
     trainer.train(resume_from_checkpoint=_last_whole_checkpoint(checkpoints))
+    trainer.accelerator.wait_for_everyone()  # before any of them deletes the checkpoints
     model.eval()
     epochs: dict[int, Metrics] = {}
     for entry in trainer.state.log_history:
@@ -94,6 +98,17 @@ def fit(
 
 class _Trainer(Trainer):
     validate: Callable[[], Metrics]
+    settings: TrainingSettings
+
+    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+        scheduler: Any = super().create_scheduler(num_training_steps, optimizer)
+        if drop := self.settings.drop:
+            at = num_training_steps * drop.after_epochs / self.settings.epochs
+            scheduler.lr_lambdas = [
+                lambda step, share=share: share(step) * (drop.factor if step >= at else 1)
+                for share in scheduler.lr_lambdas
+            ]
+        return scheduler
 
     def evaluate(self, *_: Any, **__: Any) -> Metrics:
         assert self.model is not None
@@ -119,10 +134,12 @@ class _Resumable(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # An epoch's last step is saved after validation, which a resumed run would otherwise skip.
-        if state.epoch % 1 and time.monotonic() - self.saved_at >= SAVE_SECONDS:
+        due = bool(state.epoch % 1) and time.monotonic() - self.saved_at >= SAVE_SECONDS
+        if broadcast_object_list([due])[0]:  # processes save together, by the first one's clock
             control.should_save = True
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        PartialState().wait_for_everyone()
         Path(args.output_dir, f"checkpoint-{state.global_step}", WHOLE).touch()
         self.saved_at = time.monotonic()
         print(f"Saved step {state.global_step} of {state.max_steps}", file=sys.stderr, flush=True)
