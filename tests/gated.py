@@ -1,5 +1,6 @@
-"""Small random inputs for paper B's model."""
+"""Small inputs for paper B's model and its readers."""
 
+import json
 import zlib
 
 import numpy as np
@@ -12,7 +13,6 @@ from vidanswer.gated_qa.settings import ModelSettings
 
 WIDTH = 12
 PAPER = {
-    "vectors": "random",
     "streams": ["subtitles", "objects", "captions"],
     "objects": "phrases",
     "hypotheses": "joined",
@@ -70,3 +70,34 @@ def random_clip(seed, seconds=15, lines=4, questions=2):
         for i in range(questions)
     ]
     return Clip(f"c{seed}", f"c{seed}", seconds, frames, said), asked
+
+
+def write_tvqa(folder):
+    """A few clips in the formats of the official TVQA release, and of paper B's inputs."""
+    (folder / "objects").mkdir(parents=True)
+    rng, subtitles, captions, qid = np.random.default_rng(0), [], {}, 0
+    sizes = {("train", "train"): 20, ("val", "valid"): 2, ("test_public", "test"): 1}
+    for (split, their_name), count in sizes.items():
+        rows, indices = [], {}
+        for i in range(count):
+            qid += 1
+            name = f"castle_s01e{qid:02}_seg02_clip_00"
+            row = {"qid": qid, "q": "What is held? ", "vid_name": name, "show_name": "Castle"}
+            row |= {
+                f"a{k}": thing for k, thing in enumerate(["a pad", "ice", "tape", "a cup", "gauze"])
+            }
+            row["ts"] = "NaN-NaN" if i == 1 else "1.5-4.2"
+            rows.append(row if split == "test_public" else row | {"answer_idx": qid % 5})
+            indices[name] = {"indices": [1, 7, 13]}
+            captions[name] = [
+                {"frame_num": n, "captions": [f"frame {n}", "a hand"]} for n in (1, 7, 13)
+            ]
+            subtitles.append(
+                {"vid_name": name, "sub": [{"start": 1, "end": 3, "text": "Hold the ice."}]}
+            )
+            np.save(folder / "objects" / f"{name}.npy", rng.random((3, 4, 300), np.float32))
+        (folder / f"tvqa_{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+        (folder / f"indicesDict{their_name}.json").write_text(json.dumps(indices))
+    (folder / "densecap_dict_new.json").write_text(json.dumps(captions))
+    (folder / "tvqa_preprocessed_subtitles.jsonl").write_text("\n".join(map(json.dumps, subtitles)))
+    return folder

@@ -17,6 +17,7 @@ from vidanswer.gated_qa.selection import gated_span, likeliest_span
 from vidanswer.transcript import Span
 
 QUESTIONS_TOGETHER = 8
+GATE_BINS = 20
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,22 @@ def answer(
             yield Answered(clip, *each)
 
 
+def gate_counts(answers: Iterable[Answered]) -> list[dict[str, Any]]:
+    """A histogram of the right answers' gates, for the frames inside and outside the gold spans."""
+    counts = torch.zeros(2, GATE_BINS)
+    for each in answers:
+        if each.gated and each.asked.answer is not None and each.asked.spans:
+            gate = each.gate(each.asked.answer)
+            for side, frames in enumerate((each.inside, ~each.inside)):
+                counts[side] += gate[frames].histc(GATE_BINS, 0, 1)
+    return [
+        {"gate": (i + 0.5) / GATE_BINS, "inside": int(inside), "outside": int(outside)}
+        for i, (inside, outside) in enumerate(counts.T)
+    ]
+
+
 def best_cut(answers: list[Answered], cuts: list[float]) -> tuple[float, float]:
     """The cut with the best mean IoU over these answers, and that mean in percent."""
-    means = [100 * float(np.nanmean([a.row(cut)["iou"] for a in answers])) for cut in cuts]
+    rows = [[result(a.clip, a.asked, a.option, a.span(cut)) for a in answers] for cut in cuts]
+    means = [100 * float(np.nanmean([row["iou"] for row in of_cut])) for of_cut in rows]
     return cuts[int(np.argmax(means))], max(means)

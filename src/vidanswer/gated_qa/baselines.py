@@ -36,5 +36,18 @@ def position_prior(training: Sequence[tuple[Clip, Choice]]) -> Span:
     return max((Span(float(a), float(b)) for a in edges for b in edges if a < b), key=mean_iou)
 
 
+def ceiling(clip: Clip, asked: Choice) -> Span:
+    """The run of frames nearest to a part of the gold span: the best that a gate could give."""
+    edges = np.array([0, *(clip.span_of(0, last).end for last in range(len(clip.frames)))])
+    tried = [
+        (part.iou(Span(start, end)), Span(start, end))
+        for part in asked.spans
+        for start in edges[np.argsort(abs(edges - part.start))[:2]].tolist()
+        for end in edges[np.argsort(abs(edges - part.end))[:2]].tolist()
+        if start < end
+    ]
+    return max(tried, default=(0, Span(0, clip.seconds)))[1]
+
+
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[a-z0-9]+", text.lower())) - ENGLISH_STOP_WORDS

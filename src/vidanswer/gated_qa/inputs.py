@@ -16,8 +16,8 @@ from vidanswer.gated_qa.settings import ModelSettings
 
 # The authors' cuts: 40 words for a hypothesis, 50 for a frame's subtitles, 100 for its captions.
 HYPOTHESIS_WORDS, LINE_WORDS, CAPTION_WORDS = 40, 25, 100
-# A long question leaves its options at least this many.
-OPTION_WORDS = 15
+# A long question is cut here, to leave room for its options.
+QUESTION_WORDS = 25
 
 # A clip's object features: (objects, width) for each frame.
 ObjectFeatures = Callable[[Clip], Sequence[NDArray]]
@@ -70,7 +70,7 @@ class Inputs:
         passages: list[tuple[int, int]] = []  # length, and first position
         groups = []
         for asked in questions:
-            question = self._words(asked.text, HYPOTHESIS_WORDS - OPTION_WORDS)
+            question = self._words(asked.text, QUESTION_WORDS)
             options = [self._words(o, HYPOTHESIS_WORDS - len(question)) for o in asked.options]
             at = len(passages)
             if self.settings.hypotheses == "joined":

@@ -11,7 +11,6 @@ FrameLoss = Literal["bce", "bbce", "iofsm"]
 
 
 class ModelSettings(Section):
-    vectors: str  # one of the profile's `word_vectors`
     streams: list[Stream]  # the first is paired with each other one; none is question-only
     objects: Literal["phrases", "features"]
     hypotheses: Literal["joined", "apart"]  # whether a question is encoded with each option
@@ -38,7 +37,7 @@ class GatedSettings(Section):
 
 class Experiment(Section):
     clip_sets: list[str]
+    vectors: str  # one of the profile's `word_vectors`
     # Each is scored in turn, while the next one stops training. With none, fold 1 stops training.
     folds: list[NonNegativeInt]
     variants: dict[str, dict[str, Any]]  # each is some changes to `gated_qa.model`
-    keep: list[str]  # the variants whose weights a later step loads
