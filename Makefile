@@ -11,10 +11,10 @@ REPORTS := $(filter-out notebooks/00_tour.py,$(wildcard notebooks/*.py))
 # Every stage on the embedded sample, in a copy of the workspace that git ignores.
 demo: $(READY)
 	rm -rf $(DEMO)/src $(DEMO)/params $(DEMO)/notebooks/*.py
-	mkdir -p $(DEMO)/notebooks $(DEMO)/inputs/captions $(DEMO)/.dvc
+	mkdir -p $(DEMO)/notebooks $(DEMO)/.dvc $(addprefix $(DEMO)/inputs/,captions tvqa glove)
 	cp -R src params dvc.yaml .dvcignore $(DEMO)/
 	cp notebooks/*.py $(DEMO)/notebooks/
-	printf 'profile: sample\nfolders:\n  captions: inputs/captions\n' > $(DEMO)/params.yaml
+	printf 'profile: sample\nfolders: {captions: inputs/captions, tvqa: inputs/tvqa, glove: inputs/glove}\n' > $(DEMO)/params.yaml
 	printf '[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n' > $(DEMO)/.dvc/config
 	cd $(DEMO) && $(RUN) dvc repro
 	@echo

@@ -14,6 +14,8 @@ stages:
       evaluate: {notebook: 06_localization, tag: evaluate}
       clips: {notebook: 09_tvqa, tag: clips}
       embed: {notebook: 09_tvqa, tag: embed}
+      experiment: {notebook: 09_tvqa, tag: experiment}
+      looks: {notebook: 11_visualizations, tag: looks}
       calibrate: {notebook: 12_your_videos, tag: calibrate}
       refusal: {notebook: 12_your_videos, tag: refusal}
       library: {notebook: 12_your_videos, tag: library}
@@ -196,6 +198,78 @@ stages:
         - data/vectors/${item}
         - outputs/runs/vectors_${item}: {cache: false}
 
+  experiment:
+    foreach:    # each with the word vectors that its parameters name
+      dialogue: small
+      dialogue_losses: small
+      visual: small
+      visual_static: static
+      visual_roberta: roberta
+      final: small
+    do:
+      cmd: >-
+        papermill build/steps/09_tvqa.experiment.ipynb build/steps/${key}.experiment.out.ipynb
+        --log-output -p profile ${profile} -p step experiment -p variant ${key}
+      deps:
+        - build/steps/09_tvqa.experiment.ipynb
+        - data/clips
+        - data/vectors/${item}
+        - ${folders.tvqa}
+        - src/vidanswer/gated_qa/answering.py
+        - src/vidanswer/gated_qa/attention.py
+        - src/vidanswer/gated_qa/clips.py
+        - src/vidanswer/gated_qa/encoder.py
+        - src/vidanswer/gated_qa/examples.py
+        - src/vidanswer/gated_qa/inputs.py
+        - src/vidanswer/gated_qa/losses.py
+        - src/vidanswer/gated_qa/matches.py
+        - src/vidanswer/gated_qa/model.py
+        - src/vidanswer/gated_qa/objects.py
+        - src/vidanswer/gated_qa/passages.py
+        - src/vidanswer/gated_qa/results.py
+        - src/vidanswer/gated_qa/selection.py
+        - src/vidanswer/gated_qa/settings.py
+        - src/vidanswer/gated_qa/store.py
+        - src/vidanswer/gated_qa/texts.py
+        - src/vidanswer/gated_qa/weights.py
+        - src/vidanswer/training.py
+      params:
+        - params/${profile}.yaml:
+            - gated_qa.model
+            - gated_qa.questions_together
+            - gated_qa.training
+            - gated_qa.gate_cuts
+            - experiments.${key}
+      outs:
+        - models/${key}
+        - outputs/runs/${key}: {cache: false}
+
+  looks:
+    cmd: >-
+      papermill build/steps/11_visualizations.looks.ipynb build/steps/11_visualizations.looks.out.ipynb
+      --log-output -p profile ${profile} -p step looks
+    deps:
+      - build/steps/11_visualizations.looks.ipynb
+      - models/dialogue
+      - models/dialogue_losses
+      - models/final
+      - models/visual
+      - src/vidanswer/gated_qa/answering.py
+      - src/vidanswer/gated_qa/attention.py
+      - src/vidanswer/gated_qa/chooser.py
+      - src/vidanswer/gated_qa/embedding.py
+      - src/vidanswer/gated_qa/encoder.py
+      - src/vidanswer/gated_qa/inputs.py
+      - src/vidanswer/gated_qa/look.py
+      - src/vidanswer/gated_qa/model.py
+      - src/vidanswer/gated_qa/passages.py
+      - src/vidanswer/gated_qa/selection.py
+      - src/vidanswer/sample/data/clips.json
+    params:
+      - params/${profile}.yaml: [worked_examples]
+    outs:
+      - outputs/runs/looks: {cache: false}
+
   calibrate:
     cmd: >-
       papermill build/steps/12_your_videos.calibrate.ipynb build/steps/12_your_videos.calibrate.out.ipynb
@@ -271,23 +345,28 @@ stages:
   headline:
     cmd: python -m vidanswer.study headline
     deps:
+      - outputs/runs/dialogue/questions.csv
       - outputs/runs/shipped_eval/questions.csv
+      - outputs/runs/visual/questions.csv
       - src/vidanswer/metrics.py
       - src/vidanswer/study/headline.py
     outs:
       - outputs/headline.json: {cache: false}
 
   read:
-    foreach: [01_data, 06_localization, 12_your_videos]
+    foreach: [01_data, 06_localization, 09_tvqa, 10_ablations, 11_visualizations, 12_your_videos]
     do:
       cmd: python -m vidanswer.study read ${item}
       deps:
         - notebooks/${item}.py
         - outputs/runs
         - params/reported.yaml
+        - src/vidanswer/gated_qa/figures.py
+        - src/vidanswer/gated_qa/scores.py
         - src/vidanswer/library/__init__.py
         - src/vidanswer/metrics.py
         - src/vidanswer/plots.py
+        - src/vidanswer/study/choices.py
         - src/vidanswer/study/report.py
       outs:
         - notebooks/${item}.ipynb: {cache: false}

@@ -66,3 +66,89 @@ word_vectors:
     encoder: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
     layers: 12
     clip_sets: [tvqa]
+
+gated_qa:
+  model:
+    streams: [subtitles, objects, captions]
+    objects: features
+    hypotheses: joined
+    attention: dual
+    selection: gates
+    frame_losses: [bbce, iofsm]
+    matches: false
+    width: 128
+    dropout: 0.1
+  questions_together: 1
+  training:
+    seed: 0
+    epochs: 20
+    patience: 5
+    batch_size: 16
+    learning_rate: 0.001
+    encoder_learning_rate: 0.001
+    weight_decay: 3.0e-7
+    max_grad_norm: 10
+    schedule: constant
+    warmup_share: 0
+    drop: {after_epochs: 10, factor: 0.2}
+  gate_cuts: [0.2, 0.35, 0.5, 0.65, 0.8]
+  workers: 1
+
+experiments:
+  dialogue:
+    clip_sets: [tvqa]
+    vectors: small
+    folds: [0]
+    variants:
+      paper: {streams: [subtitles]}
+      ours: {streams: [subtitles], matches: true}
+      question_only: {streams: []}
+  dialogue_losses:
+    clip_sets: [tvqa]
+    vectors: small
+    folds: [0]
+    variants:
+      bce: {streams: [subtitles], frame_losses: [bce]}
+      iofsm: {streams: [subtitles], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles], frame_losses: [bbce]}
+  visual:
+    clip_sets: [tvqa]
+    vectors: small
+    folds: [0]
+    variants:
+      paper: {}
+      ours: {matches: true}
+      question_only: {streams: []}
+  visual_static:
+    clip_sets: [tvqa]
+    vectors: static
+    folds: [0]
+    variants:
+      single_span: {streams: [subtitles, objects], attention: single, selection: span}
+      single_gates: {streams: [subtitles, objects], attention: single}
+      dual_span: {streams: [subtitles, objects], selection: span}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      iofsm: {streams: [subtitles, objects], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles, objects], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles, objects], frame_losses: [bbce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  visual_roberta:
+    clip_sets: [tvqa]
+    vectors: roberta
+    folds: [0]
+    variants:
+      captions: {}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  final:
+    clip_sets: [tvqa]
+    vectors: small
+    folds: []
+    variants:
+      ours: {matches: true, objects: phrases}
+
+worked_examples:
+  dialogue: {model: dialogue/paper, question: garage_1}
+  dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
+  visual: {model: final/ours, question: park_0}

@@ -65,3 +65,88 @@ word_vectors:
     encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
     layers: 1
     clip_sets: [sample]
+
+gated_qa:
+  model:
+    streams: [subtitles, objects, captions]
+    objects: phrases
+    hypotheses: apart
+    attention: dual
+    selection: gates
+    frame_losses: [bbce, iofsm]
+    matches: false
+    width: 16
+    dropout: 0.1
+  questions_together: 4
+  training:
+    seed: 0
+    epochs: 2
+    patience: 2
+    batch_size: 2
+    learning_rate: 0.005
+    encoder_learning_rate: 0.005
+    weight_decay: 3.0e-7
+    max_grad_norm: 10
+    schedule: linear
+    warmup_share: 0.05
+  gate_cuts: [0.2, 0.35, 0.5, 0.65, 0.8]
+  workers: 1
+
+experiments:
+  dialogue:
+    clip_sets: [sample]
+    vectors: small
+    folds: [0, 1]
+    variants:
+      paper: {streams: [subtitles]}
+      ours: {streams: [subtitles], matches: true}
+      question_only: {streams: []}
+  dialogue_losses:
+    clip_sets: [sample]
+    vectors: small
+    folds: [0]
+    variants:
+      bce: {streams: [subtitles], frame_losses: [bce]}
+      iofsm: {streams: [subtitles], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles], frame_losses: [bbce]}
+  visual:
+    clip_sets: [sample]
+    vectors: small
+    folds: [0]
+    variants:
+      paper: {}
+      ours: {matches: true}
+      question_only: {streams: []}
+  visual_static:
+    clip_sets: [sample]
+    vectors: static
+    folds: [0]
+    variants:
+      single_span: {streams: [subtitles, objects], attention: single, selection: span}
+      single_gates: {streams: [subtitles, objects], attention: single}
+      dual_span: {streams: [subtitles, objects], selection: span}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      iofsm: {streams: [subtitles, objects], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles, objects], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles, objects], frame_losses: [bbce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  visual_roberta:
+    clip_sets: [sample]
+    vectors: roberta
+    folds: [0]
+    variants:
+      captions: {}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  final:
+    clip_sets: [sample]
+    vectors: small
+    folds: []
+    variants:
+      ours: {matches: true, objects: phrases}
+
+worked_examples:
+  dialogue: {model: dialogue/paper, question: garage_1}
+  dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
+  visual: {model: visual/paper, question: park_0}

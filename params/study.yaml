@@ -65,3 +65,88 @@ word_vectors:               # frozen, and computed once
     encoder: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
     layers: 6               # of its 12
     clip_sets: [nextgqa]
+
+gated_qa:                   # paper B
+  model:                    # the full model of the paper; each variant below changes some of this
+    streams: [subtitles, objects, captions]
+    objects: phrases        # or features
+    hypotheses: apart       # a question is encoded once, or (joined) with each option
+    attention: dual         # or single
+    selection: gates        # or span
+    frame_losses: [bbce, iofsm]
+    matches: false          # our addition
+    width: 64
+    dropout: 0.1
+  questions_together: 4     # of one clip in an example; a batch counts examples
+  training:
+    seed: 0
+    epochs: 5
+    patience: 5
+    batch_size: 4
+    learning_rate: 0.002
+    encoder_learning_rate: 0.002
+    weight_decay: 3.0e-7
+    max_grad_norm: 10
+    schedule: linear
+    warmup_share: 0.05
+  gate_cuts: [0.2, 0.35, 0.5, 0.65, 0.8]   # the best on validation is kept
+  workers: 2                # trials trained side by side, on one thread each
+
+experiments:                # a stage each. Fold 0 alone is the fixed split
+  dialogue:
+    clip_sets: [tvqa_plus]
+    vectors: small
+    folds: [0, 1, 2, 3, 4]
+    variants:
+      paper: {streams: [subtitles]}
+      ours: {streams: [subtitles], matches: true, epochs: 3}
+      question_only: {streams: []}
+  dialogue_losses:          # table 4, with word attention only; its row 5 is `paper` above
+    clip_sets: [tvqa_plus]
+    vectors: small
+    folds: [0]
+    variants:
+      bce: {streams: [subtitles], frame_losses: [bce]}
+      iofsm: {streams: [subtitles], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles], frame_losses: [bbce]}
+  visual:
+    clip_sets: [nextgqa]
+    vectors: small
+    folds: [0]
+    variants:
+      paper: {}
+      ours: {matches: true, epochs: 3}
+      question_only: {streams: []}
+  visual_static:            # table 3, rows 1 to 5, and table 4
+    clip_sets: [nextgqa]
+    vectors: static
+    folds: [0]
+    variants:
+      single_span: {streams: [subtitles, objects], attention: single, selection: span}
+      single_gates: {streams: [subtitles, objects], attention: single}
+      dual_span: {streams: [subtitles, objects], selection: span}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      iofsm: {streams: [subtitles, objects], frame_losses: [iofsm]}
+      bce_iofsm: {streams: [subtitles, objects], frame_losses: [bce, iofsm]}
+      bbce: {streams: [subtitles, objects], frame_losses: [bbce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  visual_roberta:           # table 3, rows 6 to 8
+    clip_sets: [nextgqa]
+    vectors: roberta
+    folds: [0]
+    variants:
+      captions: {}
+      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      bbce_iofsm: {streams: [subtitles, objects]}
+  final:                    # the weights to keep, for `vidanswer choose`
+    clip_sets: [tvqa_plus, nextgqa]
+    vectors: small
+    folds: []
+    variants:
+      ours: {matches: true, epochs: 3}
+
+worked_examples:            # questions of the sample, for notebook 11
+  dialogue: {model: dialogue/paper, question: garage_1}
+  dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
+  visual: {model: visual/paper, question: park_0}

@@ -1,5 +1,7 @@
 import os
 import re
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +15,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+
+
+def launch(processes, *command, cwd):
+    """`accelerate launch` on loopback. `--multi_gpu` is its launcher of local processes."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--multi_gpu --num_processes {processes} --main_process_ip 127.0.0.1"
+    accelerate = [sys.executable, "-m", "accelerate.commands.launch", *options.split()]
+    done = subprocess.run(
+        [*accelerate, "--main_process_port", str(port), *map(str, command)],
+        cwd=cwd,
+        env=os.environ
+        | {"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1]},
+        capture_output=True,
+        text=True,
+        timeout=400,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.fixture(scope="session")

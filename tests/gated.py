@@ -49,7 +49,7 @@ def build(**changes):
     torch.manual_seed(0)
     model = GatedQA(settings, WIDTH)
     model.standardise([torch.randn(50, WIDTH) * 2 + 1])
-    return model, Inputs(settings, RandomVectors(), random_objects)
+    return model.eval(), Inputs(settings, RandomVectors(), random_objects)
 
 
 def random_clip(seed, seconds=15, lines=4, questions=2):

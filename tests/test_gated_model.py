@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from vidanswer.gated_qa import losses
 from vidanswer.gated_qa.answering import Answered, answer, best_cut
-from vidanswer.gated_qa.matches import frame_matches
+from vidanswer.gated_qa.matches import frame_matches, part_membership
 from vidanswer.gated_qa.passages import Layout, Passages
 from vidanswer.gated_qa.selection import gated_span, likeliest_span
 
@@ -185,10 +185,12 @@ def test_matches_by_hand():
     # The question "a", with the options "a b" and "c"; a frame that shows a, and one that shows b.
     qa = Passages(torch.stack([a, a, b, c]), Layout.of([1, 2, 1], [[0, 1], [0, 2]]))
     stream = Passages(torch.stack([a, b]), Layout.of([1, 1]))
-    in_option = torch.tensor([False, True, True, True])
-    found = frame_matches(qa, in_option, stream, torch.tensor([0, 1]), options=2)
-    plain, against_frames, against_options = found.view(2, 2, 3, 3, 4)[..., 0].unbind(2)
-    # By question, option and new words.
-    assert plain.tolist() == [[[1, 0.5, 0], [0, 0.5, 1]], [[1, 0, 0], [0, 0, 0]]]
-    assert against_frames[0, 0].tolist() == [0.5, 0, -0.5]
-    assert against_options[0, 1].tolist() == [0, 0.25, 0.5]
+    parts = part_membership(qa, torch.tensor([False, True, True, True]))
+    assert parts.tolist() == [[[1, 0, 0], [0, 1, 1], [0, 0, 1]], [[1, 0, 0], [0, 1, 0], [0, 1, 0]]]
+
+    weights = parts / parts.sum(2, keepdim=True)
+    meanings = weights @ qa.layout.by_group(qa.vectors)
+    found = frame_matches(qa, parts, weights, meanings, stream).unflatten(2, (3, -1))
+    # By option, frame and part: the question, the option, and its new words.
+    assert found[..., 0].tolist() == [[[1, 0.5, 0], [0, 0.5, 1]], [[1, 0, 0], [0, 0, 0]]]
+    assert found[0, 0, 1].tolist() == pytest.approx([0.5, 0.375, 0.25, 0.15, 1, 0.5])

@@ -25,7 +25,9 @@ def clone(tmp_path_factory, tiny_encoder):
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     (folder / "captions").mkdir()
-    (folder / "params.yaml").write_text("profile: sample\nfolders: {captions: captions}\n")
+    (folder / "params.yaml").write_text(
+        "profile: sample\nfolders: {captions: captions, tvqa: tvqa, glove: glove}\n"
+    )
     profile = yaml.safe_load((folder / "params/sample.yaml").read_text())
     profile["localizer"]["model"]["encoder"]["name"] = str(tiny_encoder)
     profile["localizer"]["training"]["epochs"] = 1

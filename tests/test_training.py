@@ -1,8 +1,13 @@
+import json
+from itertools import pairwise
+from pathlib import Path
+
 import pytest
 import torch
+from conftest import launch
 
 from vidanswer import training
-from vidanswer.schema import TrainingSettings
+from vidanswer.schema import RateDrop, TrainingSettings
 
 SETTINGS = TrainingSettings(
     seed=3,
@@ -104,3 +109,36 @@ def test_bf16_is_used_only_where_the_hardware_has_it(tmp_path, monkeypatch, fast
     model = Line()
     fit(model, tmp_path, epochs=1)
     assert model.dtypes == {dtype}
+
+
+def test_the_rate_drops_after_its_epoch(tmp_path):
+    model, seen = Line(), []
+
+    def validate():
+        seen.append(torch.tensor(flat(model)))
+        return {"score": len(seen)}
+
+    fit(model, tmp_path, validate, schedule="constant", drop=RateDrop(after_epochs=2, factor=1e-6))
+    before, after = ((b - a).abs().max() for a, b in pairwise(seen))
+    assert after < 1e-5 < 1e-2 < before
+
+
+def test_two_processes_share_each_step_and_end_with_the_same_weights(tmp_path):
+    script = tmp_path / "train.py"
+    script.write_text(
+        f"""
+import json, os, pathlib, sys
+sys.path.insert(0, {str(Path(__file__).parent)!r})
+from test_training import Line, fit, flat, training
+
+training.SAVE_SECONDS = 1000 * int(os.environ["RANK"])  # their clocks disagree about saving
+model = Line()
+fit(model, pathlib.Path("checkpoints"))
+pathlib.Path(os.environ["RANK"]).write_text(json.dumps([model.steps, flat(model)]))
+"""
+    )
+    launch(2, script, cwd=tmp_path)
+    first, second = (json.loads((tmp_path / rank).read_text()) for rank in "01")
+    assert first == second
+    assert first[0] == 12 / 2
+    assert first[1] != flat(Line())

@@ -12,15 +12,18 @@ if TYPE_CHECKING:
     from vidanswer.answers import Answer, Answers
     from vidanswer.batch import predict, predict_corpus
     from vidanswer.errors import InputError
+    from vidanswer.gated_qa.chooser import Chooser
     from vidanswer.library import Library
     from vidanswer.localize.localizer import Localizer
     from vidanswer.scoring import score
     from vidanswer.transcript import Span, Transcript, Word
+    from vidanswer.video_clips import read_clip
     from vidanswer.videos import read_transcript
 
 __all__ = [
     "Answer",
     "Answers",
+    "Chooser",
     "InputError",
     "Library",
     "Localizer",
@@ -29,6 +32,7 @@ __all__ = [
     "Word",
     "predict",
     "predict_corpus",
+    "read_clip",
     "read_transcript",
     "score",
 ]
@@ -38,10 +42,12 @@ _HOMES = {
     "answers": ("Answer", "Answers"),
     "batch": ("predict", "predict_corpus"),
     "errors": ("InputError",),
+    "gated_qa.chooser": ("Chooser",),
     "library": ("Library",),
     "localize.localizer": ("Localizer",),
     "scoring": ("score",),
     "transcript": ("Span", "Transcript", "Word"),
+    "video_clips": ("read_clip",),
     "videos": ("read_transcript",),
 }
 

@@ -1,5 +1,6 @@
 """Where indexes and transcriptions are kept. Everything there can be made again."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -17,3 +18,9 @@ def cache_folder(name: str) -> Path:
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Set {CACHE} to a writable folder") from None
     return folder
+
+
+def content_digest(path: Path) -> str:
+    """The key to what was made from a file, under whatever name it has now."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

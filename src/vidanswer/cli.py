@@ -63,6 +63,30 @@ def ask(
 
 
 @app.command(context_settings=DASHED_NAMES)
+def choose(
+    clip: Annotated[Path, Argument(help="A video file of up to 10 minutes.")],
+    question: str,
+    option: Annotated[list[str], Option(help="A possible answer; give two or more.")],
+    as_json: Json = False,
+    model: Model = None,
+) -> None:
+    """Pick one of several answers about a clip, and say when in it the model looked."""
+    from vidanswer.captions.cues import minutes
+    from vidanswer.gated_qa.asking import checked_choice
+
+    checked_choice(question, option)
+    chooser = vidanswer.Chooser(model) if model else None  # a wrong folder fails before the work
+    watched = vidanswer.read_clip(clip)
+    chosen = (chooser or vidanswer.Chooser()).choose(watched, question, option)
+    if as_json:
+        print(json.dumps(chosen.to_json()))
+        return
+    print(f"{chosen.text}  (looked at {minutes(chosen.span.start)} to {minutes(chosen.span.end)})")
+    for text, probability in zip(option, chosen.probabilities, strict=True):
+        print(f"  {probability:4.0%}  {text}")
+
+
+@app.command(context_settings=DASHED_NAMES)
 def transcript(
     file: Annotated[Path, Argument(help="A caption, video or audio file.")], as_json: Json = False
 ) -> None:

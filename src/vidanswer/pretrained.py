@@ -12,19 +12,16 @@ from vidanswer.errors import InputError
 
 
 @contextmanager
-def pretrained(name: str, revision: str, *more_files: str) -> Iterator[dict[str, Any]]:
+def pretrained(
+    name: str, revision: str, *more_files: str, tokenizer: bool = True
+) -> Iterator[dict[str, Any]]:
     """Gives the arguments for `from_pretrained`, and turns a failure into one line.
 
     Left to itself, transformers asks the hub about optional files on every load, which takes
     minutes to fail offline. `more_files` are those needed beside the weights and the tokenizer.
     """
-    needed = (
-        "config.json",
-        "model.safetensors",
-        "tokenizer.json",
-        "tokenizer_config.json",
-        *more_files,
-    )
+    needed = ["config.json", "model.safetensors", *more_files]
+    needed += ["tokenizer.json", "tokenizer_config.json"] if tokenizer else []
     source: str | Path = name
     if not Path(name).is_dir():
         found = [try_to_load_from_cache(name, file, revision=revision) for file in needed]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vidanswer import captions
 from vidanswer.captions.cues import to_transcript
-from vidanswer.errors import InputError
+from vidanswer.errors import InputError, NoSpeechError
 from vidanswer.transcript import Transcript
 
 MEDIA_SUFFIXES = (
@@ -45,17 +45,20 @@ def read_transcript(path: str | PathLike[str]) -> Video:
     return Video(path.stem, _listen(path).words, path)
 
 
-def _listen(path: Path) -> Transcript:
-    if not all(map(importlib.util.find_spec, ("av", "silero_vad"))):
+def require_media(purpose: str) -> None:
+    if not all(map(importlib.util.find_spec, ("av", "PIL", "silero_vad"))):
         raise InputError(
-            f"{path}: there are no captions beside it, and reading the file itself needs the "
-            'media extra: run pip install ".[media]" in a clone of vidanswer'
+            f'{purpose} needs the media extra: run pip install ".[media]" in a clone of vidanswer'
         )
+
+
+def _listen(path: Path) -> Transcript:
+    require_media(f"{path}: there are no captions beside it, and reading the file itself")
     from vidanswer.media import container, speech
 
     transcript = to_transcript(path.stem, container.subtitle_cues(path))
     if not transcript.words:
         transcript = to_transcript(path.stem, speech.transcribe(path))
     if not transcript.words:
-        raise InputError(f"{path}: no speech was heard in it")
+        raise NoSpeechError(f"{path}: no speech was heard in it")
     return transcript

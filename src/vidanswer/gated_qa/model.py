@@ -7,18 +7,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vidanswer.gated_qa import matches
 from vidanswer.gated_qa.attention import FrameAttention, Integration, WordAttention, similarity
 from vidanswer.gated_qa.clips import Stream
 from vidanswer.gated_qa.encoder import ConvEncoder
 from vidanswer.gated_qa.inputs import Example
 from vidanswer.gated_qa.losses import FRAME_LOSSES, span_loss
+from vidanswer.gated_qa.matches import FrozenMatches
 from vidanswer.gated_qa.passages import Layout, Passages
 from vidanswer.gated_qa.selection import FrameSpan, Gates
 from vidanswer.gated_qa.settings import ModelSettings
 
 WORD_KERNEL, FRAME_KERNEL = 7, 5
 OBJECT_WIDTH = 300
+# Beside the frozen matches, what attention learned is damped, since it is what overfits.
+LEARNED_SHARE, LEARNED_DROPOUT = 0.2, 0.3
 
 
 class Reading(NamedTuple):
@@ -48,14 +50,13 @@ class GatedQA(nn.Module):
         self.classifier = nn.Sequential(
             nn.LayerNorm(pooled), nn.Dropout(settings.dropout), nn.Linear(pooled, 1)
         )
+        as_features = {"objects"} if settings.objects == "features" else set()
+        self.worded = [stream for stream in settings.streams if stream not in as_features]
         # Last, so that all variants with one seed start from the same weights for the rest.
-        self.worded = [
-            s for s in settings.streams if (s, settings.objects) != ("objects", "features")
-        ]
         if self.worded != settings.streams:
             self.object_input = _projection(OBJECT_WIDTH, width)
         if settings.matches and self.worded:
-            self.match_input = _projection(matches.FEATURES * len(self.worded), width)
+            self.matches = FrozenMatches(vector_width, len(self.worded), width)
 
     def standardise(self, words: Iterable[Tensor]) -> None:
         """Fit the input's mean and scale to training words: RoBERTa has a few huge dimensions."""
@@ -86,18 +87,17 @@ class GatedQA(nn.Module):
         group_of = {name: stream.frames.to(device) for name, stream in example.streams.items()}
         hypotheses = len(qa.layout.members)
 
-        if not streams:
-            z = qa.layout.max_pool(qa.vectors[None]).transpose(0, 1).expand(-1, frames, -1)
-        else:
-            attend = self._dual if self.settings.attention == "dual" else self._single
-            fused = attend(qa, streams, group_of)
-            z = self.integration(*fused) if len(fused) == 2 else fused[0]
-        if hasattr(self, "match_input"):
-            asked, options = (frozen_qa, example.in_option.to(device)), hypotheses // questions
-            found = [
-                matches.frame_matches(*asked, frozen[s], group_of[s], options) for s in self.worded
-            ]
-            z = z + self.match_input(torch.cat(found, 2))
+        def hypothesis_alone() -> Tensor:
+            return qa.layout.max_pool(qa.vectors[None]).transpose(0, 1).expand(-1, frames, -1)
+
+        attend = self._dual if self.settings.attention == "dual" else self._single
+        fused = attend(qa, streams, group_of) if streams else [hypothesis_alone()]
+        z = self.integration(*fused) if len(fused) == 2 else fused[0]  # (hypotheses, frames, width)
+        if hasattr(self, "matches"):
+            seen = [(frozen[stream], group_of[stream]) for stream in self.worded]
+            in_option, options = example.in_option.to(device), hypotheses // questions
+            learned = functional.dropout(z + hypothesis_alone(), LEARNED_DROPOUT, self.training)
+            z = self.matches(frozen_qa, in_option, seen, options) + LEARNED_SHARE * learned
 
         by_hypothesis = Layout.of([frames] * hypotheses).to(device)
         z = self.frame_encoder(z.flatten(0, 1), by_hypothesis).unflatten(0, (-1, frames))  # Eq. 18

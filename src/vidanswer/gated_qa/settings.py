@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, field_validator
 
+from vidanswer.errors import InputError
 from vidanswer.gated_qa.clips import Stream
-from vidanswer.schema import Section, TrainingSettings
+from vidanswer.schema import Section, TrainingSettings, first_problem
 
 FrameLoss = Literal["bce", "bbce", "iofsm"]
 
@@ -21,6 +22,13 @@ class ModelSettings(Section):
     width: Annotated[int, Field(gt=0, multiple_of=4)]
     dropout: Annotated[float, Field(ge=0, lt=1)]
 
+    @field_validator("streams", "frame_losses")
+    @classmethod
+    def _each_once(cls, names: list[str]) -> list[str]:
+        if len(set(names)) < len(names):
+            raise ValueError("name each at most once")
+        return names
+
 
 class GatedSettings(Section):
     model: ModelSettings
@@ -30,9 +38,14 @@ class GatedSettings(Section):
     workers: PositiveInt  # runs trained side by side, on one thread each
 
     def varied(self, changes: dict[str, Any]) -> "GatedSettings":
-        """With other values for some keys of `model`."""
-        model = self.model.model_dump() | changes
-        return GatedSettings.model_validate(self.model_dump() | {"model": model})
+        """With other values for some keys of `model` or `training`."""
+        values = self.model_dump()
+        for key, value in changes.items():
+            values["training" if key in values["training"] else "model"][key] = value
+        try:
+            return GatedSettings.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"the variant {changes}: {first_problem(error)}") from None
 
 
 class Experiment(Section):
@@ -40,4 +53,4 @@ class Experiment(Section):
     vectors: str  # one of the profile's `word_vectors`
     # Each is scored in turn, while the next one stops training. With none, fold 1 stops training.
     folds: list[NonNegativeInt]
-    variants: dict[str, dict[str, Any]]  # each is some changes to `gated_qa.model`
+    variants: dict[str, dict[str, Any]]  # each is some changes to `gated_qa`'s model or training

@@ -1,4 +1,4 @@
-"""The subtitles and the sound inside a media file."""
+"""The subtitles, the sound and the pictures inside a media file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,9 +11,10 @@ import pysubs2
 from av.container import InputContainer
 from av.subtitles.subtitle import AssSubtitle
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from vidanswer.captions.cues import Cue
-from vidanswer.errors import InputError
+from vidanswer.errors import InputError, NoSpeechError
 
 SAMPLE_RATE = 16_000
 MAX_HOURS = 30
@@ -52,7 +53,7 @@ def sound(path: Path, block_seconds: int) -> Iterator[NDArray[np.float32]]:
     """The first audio track from second 0, mono, a block at a time. Gaps in it become silence."""
     with _opened(path) as file:
         if not file.streams.audio:
-            raise InputError(f"{path}: it has no captions and no audio track")
+            raise NoSpeechError(f"{path}: it has no captions and no audio track")
         track, graph = file.streams.audio[0], av.filter.Graph()
         graph.link_nodes(
             graph.add_abuffer(template=track),
@@ -67,6 +68,46 @@ def sound(path: Path, block_seconds: int) -> Iterator[NDArray[np.float32]]:
             with suppress(av.BlockingIOError, av.EOFError):
                 while isinstance(block := graph.pull(), av.AudioFrame):
                     yield np.asarray(block.to_ndarray()[0], dtype=np.float32)
+
+
+def picture_seconds(path: Path) -> float:
+    """When the last picture ends. A browser's recording does not say, so its packets are read."""
+    with _opened(path) as file:
+        track = _picture_track(file, path)
+        if file.duration:
+            return file.duration / av.time_base
+        ends = (
+            float((packet.pts + (packet.duration or 1)) * packet.time_base)
+            for packet in file.demux(track)
+            if packet.pts is not None and packet.time_base
+        )
+        return max(ends, default=0.0) - _origin(file)
+
+
+def pictures(path: Path, every_seconds: float) -> Iterator[tuple[float, Image]]:
+    """What is on the screen at 0 s and at each interval after it, upright, one at a time."""
+    end, taken, shown = picture_seconds(path), 0, None
+    with _opened(path) as file:
+        track = _picture_track(file, path)
+        track.thread_type = "AUTO"
+        for frame in chain(file.decode(track), [None]):  # the last picture stays until the end
+            until = end if frame is None else min((frame.time or 0) - _origin(file), end)
+            while shown and (taken * every_seconds < until - 1e-6 or not (frame or taken)):
+                width = round(shown.width * (track.sample_aspect_ratio or 1))
+                image = shown.to_image(width=width, height=shown.height)
+                yield taken * every_seconds, image.rotate(shown.rotation, expand=True)
+                taken += 1
+            shown = frame
+    if not taken:
+        raise InputError(f"{path}: none of its pictures could be decoded")
+
+
+def _picture_track(file: InputContainer, path: Path) -> av.VideoStream:
+    """A sound file's cover art is none."""
+    for track in file.streams.video:
+        if not track.disposition & av.stream.Disposition.attached_pic:
+            return track
+    raise InputError(f"{path}: it has no video track")
 
 
 def _origin(file: InputContainer) -> float:

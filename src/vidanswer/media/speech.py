@@ -1,11 +1,10 @@
 """A file's speech as cues, transcribed once and then found again by the file's content."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
 
-from vidanswer.cache import cache_folder
+from vidanswer.cache import cache_folder, content_digest
 from vidanswer.captions.cues import Cue
 
 FORMAT = 1
@@ -14,9 +13,9 @@ WHISPER_REVISION = "e37978b90ca9030d5170a5c07aadb050351a65bb"
 
 
 def transcribe(path: Path) -> list[Cue]:
-    with path.open("rb") as file:
-        content = hashlib.file_digest(file, "sha256").hexdigest()
-    stored = cache_folder(f"speech-{FORMAT}") / f"{content}-{WHISPER_REVISION[:8]}.json"
+    stored = (
+        cache_folder(f"speech-{FORMAT}") / f"{content_digest(path)}-{WHISPER_REVISION[:8]}.json"
+    )
     if not stored.exists():
         from vidanswer.media.whisper import listen  # slow, and a stored transcript needs none of it
 

@@ -7,6 +7,7 @@ import platform
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -59,11 +60,23 @@ class Run:
         }
         path = self.workspace.write(f"outputs/runs/{self.name}/run.json")
         path.write_text(json.dumps(record, indent=2) + "\n")
+        _wait_for_other_processes()
         shutil.rmtree(self._checkpoints, ignore_errors=True)
 
 
+def remembered(path: Path, work: Callable[[], Any]) -> Any:
+    """What `work` returns, kept as JSON in `path`, so that a run which resumes skips it."""
+    if not path.exists():
+        found, partial = work(), path.with_suffix(".partial")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(json.dumps(found))
+        partial.replace(path)
+    return json.loads(path.read_bytes())
+
+
 def read_table(workspace: Workspace, run: str, name: str) -> pd.DataFrame:
-    return pd.read_csv(workspace.read(f"outputs/runs/{run}/{name}.csv"), dtype={"video_id": str})
+    ids = dict.fromkeys(("video_id", "clip_id", "question_id"), str)
+    return pd.read_csv(workspace.read(f"outputs/runs/{run}/{name}.csv"), dtype=ids)
 
 
 def read_record(workspace: Workspace, run: str) -> dict[str, Any]:
@@ -85,3 +98,10 @@ def device_name() -> str:
     if torch.cuda.is_available():
         return torch.cuda.get_device_name()
     return f"{torch.cpu.get_capabilities().get('cpu_name', 'CPU')}, {os.cpu_count()} cores"
+
+
+def _wait_for_other_processes() -> None:
+    import torch
+
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        torch.distributed.barrier()

@@ -1,5 +1,6 @@
 """Where a notebook reads and writes."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,9 +42,15 @@ class Workspace:
         scratch = "." if chosen == load_profile(root) else f"build/scratch/{chosen.name}"
         return cls(root, root / (into or scratch), chosen)
 
+    @property
+    def process(self) -> int:
+        """Which of `accelerate launch`'s processes this is; 0 when there is only one."""
+        return int(os.environ.get("RANK") or 0)
+
     def write(self, relative: str) -> Path:
-        """The path for a result, with its parent folder made."""
-        path = self.results / relative
+        """The path for a result, with its parent folder made. Only process 0's results count."""
+        spare = self.root / f"build/scratch/process-{self.process}"
+        path = (spare if self.process else self.results) / relative
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
