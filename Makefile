@@ -3,24 +3,33 @@ VENV := .venv
 READY := $(VENV)/.ready
 DEMO := build/demo
 RUN := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
-# The tour needs the model, and saves no figure.
-REPORTS := $(filter-out notebooks/00_tour.py,$(wildcard notebooks/*.py))
+# The notebooks whose results are stored. The tour needs the model, and saves no figure.
+REPORTS := $(filter-out notebooks/00_tour.py,$(patsubst %.ipynb,%.py,$(wildcard notebooks/*.ipynb)))
+INPUTS := $(notdir $(wildcard inputs/*))
+REPRO := $(RUN) OMP_NUM_THREADS=1 dvc --wait-for-lock repro
+# A small stage is mostly Python starting up, on one core. These two groups share no stage.
+WORK := review+refusal+library+baselines looks+experiment+evaluate+calibrate
 
 .PHONY: demo test study figures lab ship lock
 
 # Every stage on the embedded sample, in a copy of the workspace that git ignores.
 demo: $(READY)
 	rm -rf $(DEMO)/src $(DEMO)/params $(DEMO)/notebooks/*.py
-	mkdir -p $(DEMO)/notebooks $(DEMO)/.dvc $(addprefix $(DEMO)/inputs/,captions tvqa glove)
+	mkdir -p $(DEMO)/notebooks $(DEMO)/.dvc $(addprefix $(DEMO)/inputs/,$(INPUTS))
 	cp -R src params dvc.yaml .dvcignore $(DEMO)/
 	cp notebooks/*.py $(DEMO)/notebooks/
-	printf 'profile: sample\nfolders: {captions: inputs/captions, tvqa: inputs/tvqa, glove: inputs/glove}\n' > $(DEMO)/params.yaml
+	printf 'profile: sample\nfolders:\n $(foreach name,$(INPUTS), $(name): inputs/$(name)\n)' > $(DEMO)/params.yaml
 	printf '[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n' > $(DEMO)/.dvc/config
-	cd $(DEMO) && $(RUN) dvc repro
+	cd $(DEMO) && $(REPRO) step data
+	$(MAKE) -j2 $(addprefix demo-,$(WORK))
+	cd $(DEMO) && $(REPRO)
 	@echo
 	@echo "Done. The demonstration's notebooks, tables and figures are in $(DEMO). Open its tour with"
 	@echo "  $(VENV)/bin/jupyter lab $(DEMO)/notebooks/00_tour.ipynb"
 	@echo "or the real study's with: make lab"
+
+demo-%:
+	cd $(DEMO) && $(REPRO) $(subst +, ,$*)
 
 test: $(READY)
 	$(RUN) ruff check .
@@ -38,9 +47,10 @@ figures: $(READY)
 lab: $(READY)
 	$(RUN) jupyter lab notebooks/00_tour.ipynb
 
-# Make the model that the pipeline trained the package's own. Then `dvc repro` measures it.
+# Make the models that the pipeline trained the package's own. Then `dvc repro` measures them.
 ship:
 	cp models/calibrated/* src/vidanswer/shipped/
+	cp models/final/ours/* src/vidanswer/gated_qa/shipped/
 
 # Pin what is installed now.
 lock:
@@ -49,5 +59,5 @@ lock:
 
 $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet -c requirements.lock -e ".[study,media,dev]"
+	$(VENV)/bin/pip install --quiet -c requirements.lock -e ".[study,media,ray,dev]"
 	touch $@

@@ -8,6 +8,14 @@ stages:
   step:
     foreach:
       data: {notebook: 01_data, tag: prepare}
+      select: {notebook: 02_video_selection, tag: select}
+      split: {notebook: 03_segment_tagging, tag: split}
+      crf: {notebook: 03_segment_tagging, tag: crf}
+      prompt: {notebook: 03_segment_tagging, tag: prompt}
+      generator: {notebook: 04_question_generation, tag: generator}
+      score: {notebook: 04_question_generation, tag: score}
+      generate: {notebook: 05_healthvidqa, tag: generate}
+      review: {notebook: 05_healthvidqa, tag: review}
       baselines: {notebook: 06_localization, tag: baselines}
       train: {notebook: 06_localization, tag: train}
       tune: {notebook: 06_localization, tag: tune}
@@ -41,6 +49,7 @@ stages:
       - src/vidanswer/sources/gather.py
       - src/vidanswer/sources/medvidcl.py
       - src/vidanswer/sources/medvidqa.py
+      - src/vidanswer/sources/parts.py
       - src/vidanswer/sources/registry.txt
       - src/vidanswer/sources/tables.py
       - src/vidanswer/text.py
@@ -51,6 +60,195 @@ stages:
       - data/tables
       - data/export
       - outputs/runs/data: {cache: false}
+
+  select:
+    cmd: >-
+      papermill build/steps/02_video_selection.select.ipynb build/steps/02_video_selection.select.out.ipynb
+      --log-output -p profile ${profile} -p step select
+    deps:
+      - build/steps/02_video_selection.select.ipynb
+      - data/tables
+      - ${folders.captions}
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/corpus.py
+      - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/selection.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [selection]
+    outs:
+      - models/selector
+      - outputs/runs/selection: {cache: false}
+
+  split:
+    cmd: >-
+      papermill build/steps/03_segment_tagging.split.ipynb build/steps/03_segment_tagging.split.out.ipynb
+      --log-output -p profile ${profile} -p step split
+    deps:
+      - build/steps/03_segment_tagging.split.ipynb
+      - data/tables
+      - ${folders.captions}
+      - ${folders.mval}
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/corpus.py
+      - src/vidanswer/healthvidqa/segments.py
+      - src/vidanswer/healthvidqa/splitter.py
+      - src/vidanswer/localize/rebuild.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [splitting, localizer.examples]
+    outs:
+      - data/segments.json
+      - models/splitter
+      - outputs/runs/splitter: {cache: false}
+
+  crf_frozen:
+    cmd: >-
+      papermill build/steps/03_segment_tagging.crf.ipynb build/steps/03_segment_tagging.crf.frozen.out.ipynb
+      --log-output -p profile ${profile} -p step crf -p variant frozen
+    deps:
+      - build/steps/03_segment_tagging.crf.ipynb
+      - data/segments.json
+      - src/vidanswer/gated_qa/encoder.py
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/crf.py
+      - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segments.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [crf.frozen]
+    outs:
+      - models/crf_frozen
+      - outputs/runs/crf_frozen: {cache: false}
+
+  crf_tuned:
+    cmd: >-
+      papermill build/steps/03_segment_tagging.crf.ipynb build/steps/03_segment_tagging.crf.tuned.out.ipynb
+      --log-output -p profile ${profile} -p step crf -p variant tuned
+    deps:
+      - build/steps/03_segment_tagging.crf.ipynb
+      - data/segments.json
+      - outputs/runs/crf_frozen
+      - src/vidanswer/gated_qa/encoder.py
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/crf.py
+      - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segments.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [crf.tuned]
+    outs:
+      - models/crf_tuned
+      - outputs/runs/crf_tuned: {cache: false}
+
+  prompt:
+    cmd: >-
+      papermill build/steps/03_segment_tagging.prompt.ipynb build/steps/03_segment_tagging.prompt.out.ipynb
+      --log-output -p profile ${profile} -p step prompt
+    deps:
+      - build/steps/03_segment_tagging.prompt.ipynb
+      - data/segments.json
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/prompt.py
+      - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segments.py
+      - src/vidanswer/healthvidqa/templates.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [prompt]
+    outs:
+      - models/prompt
+      - outputs/runs/prompt: {cache: false}
+
+  generator:
+    foreach: [t5, bart, frames]
+    do:
+      cmd: >-
+        papermill build/steps/04_question_generation.generator.ipynb build/steps/04_question_generation.generator.${item}.out.ipynb
+        --log-output -p profile ${profile} -p step generator -p variant ${item}
+      deps:
+        - build/steps/04_question_generation.generator.ipynb
+        - data/tables
+        - ${folders.features}
+        - src/vidanswer/healthvidqa/backbone.py
+        - src/vidanswer/healthvidqa/corpus.py
+        - src/vidanswer/healthvidqa/generator.py
+        - src/vidanswer/media/feature_files.py
+        - src/vidanswer/training.py
+      params:
+        - params/${profile}.yaml: ["generators.${item}"]
+      outs:
+        - models/generator_${item}
+        - outputs/runs/generator_${item}: {cache: false}
+
+  questions:
+    cmd: >-
+      papermill build/steps/04_question_generation.score.ipynb build/steps/04_question_generation.score.out.ipynb
+      --log-output -p profile ${profile} -p step score
+    deps:
+      - build/steps/04_question_generation.score.ipynb
+      - data/tables
+      - outputs/runs/generator_t5
+      - outputs/runs/generator_bart
+      - outputs/runs/generator_frames
+      - src/vidanswer/healthvidqa/corpus.py
+      - src/vidanswer/healthvidqa/scores.py
+    params:
+      - params/${profile}.yaml: [bert_score]
+    outs:
+      - outputs/runs/questions: {cache: false}
+
+  healthvidqa:
+    cmd: >-
+      papermill build/steps/05_healthvidqa.generate.ipynb build/steps/05_healthvidqa.generate.out.ipynb
+      --log-output -p profile ${profile} -p step generate
+    deps:
+      - build/steps/05_healthvidqa.generate.ipynb
+      - data/tables
+      - ${folders.captions}
+      - models/crf_frozen
+      - models/crf_tuned
+      - models/generator_bart
+      - models/generator_t5
+      - models/prompt
+      - models/selector
+      - models/splitter
+      - outputs/runs/crf_frozen
+      - outputs/runs/crf_tuned
+      - outputs/runs/questions/questions.csv
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/corpus.py
+      - src/vidanswer/healthvidqa/crf.py
+      - src/vidanswer/healthvidqa/dataset.py
+      - src/vidanswer/healthvidqa/generator.py
+      - src/vidanswer/healthvidqa/pipeline.py
+      - src/vidanswer/healthvidqa/prompt.py
+      - src/vidanswer/healthvidqa/segments.py
+      - src/vidanswer/healthvidqa/selection.py
+      - src/vidanswer/healthvidqa/splitter.py
+    outs:
+      - data/healthvidqa
+      - models/healthvidqa
+      - outputs/runs/healthvidqa: {cache: false}
+
+  review:
+    cmd: >-
+      papermill build/steps/05_healthvidqa.review.ipynb build/steps/05_healthvidqa.review.out.ipynb
+      --log-output -p profile ${profile} -p step review
+    deps:
+      - build/steps/05_healthvidqa.review.ipynb
+      - data/tables
+      - outputs/runs/healthvidqa/triplets.csv
+      - src/vidanswer/shipped
+      - src/vidanswer/healthvidqa/ratings.py
+      - src/vidanswer/healthvidqa/sheets.py
+      - src/vidanswer/localize/finder.py
+      - src/vidanswer/localize/model.py
+    params:
+      - params/${profile}.yaml: [review]
+    outs:
+      - data/rating_sheet.xlsx
+      - outputs/runs/review: {cache: false}
 
   baselines:
     cmd: >-
@@ -354,15 +552,29 @@ stages:
       - outputs/headline.json: {cache: false}
 
   read:
-    foreach: [01_data, 06_localization, 09_tvqa, 10_ablations, 11_visualizations, 12_your_videos]
+    foreach:
+      - 01_data
+      - 02_video_selection
+      - 03_segment_tagging
+      - 04_question_generation
+      - 05_healthvidqa
+      - 06_localization
+      - 09_tvqa
+      - 10_ablations
+      - 11_visualizations
+      - 12_your_videos
     do:
       cmd: python -m vidanswer.study read ${item}
       deps:
         - notebooks/${item}.py
         - outputs/runs
         - params/reported.yaml
+        - ${folders.ratings}
+        - src/vidanswer/corpus_metrics.py
         - src/vidanswer/gated_qa/figures.py
         - src/vidanswer/gated_qa/scores.py
+        - src/vidanswer/healthvidqa/ratings.py
+        - src/vidanswer/healthvidqa/scores.py
         - src/vidanswer/library/__init__.py
         - src/vidanswer/metrics.py
         - src/vidanswer/plots.py

@@ -152,3 +152,197 @@ worked_examples:
   dialogue: {model: dialogue/paper, question: garage_1}
   dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
   visual: {model: final/ours, question: park_0}
+
+selection:
+  training_split: train
+  folds: 3
+  tfidf_costs: [0.1, 1, 10]
+  model:
+    encoder:
+      name: google/bigbird-roberta-base
+      revision: main
+      layers: null
+      learn: everything
+    window_tokens: 4096
+    training_windows: 1
+  training:
+    {seed: 0, epochs: 5, patience: 3, batch_size: 4, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+     weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: constant, warmup_share: 0}
+
+splitting:
+  model:
+    encoder:
+      name: distilbert/distilbert-base-uncased
+      revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
+      layers: null
+      learn: everything
+    window_words: 64
+    context_words: 12
+    max_segment_words: 40
+  thresholds: [0.2, 0.3, 0.4, 0.5]
+  training:
+    {seed: 0, epochs: 5, patience: 3, batch_size: 16, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+     weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+
+crf:
+  frozen:
+    encoders:
+      bert:
+        name: google-bert/bert-base-uncased
+        revision: 86b5e0934494bd15c9632b12f734a8a67f723594
+        layers: null
+        learn: nothing
+      albert:
+        name: albert/albert-base-v2
+        revision: main
+        layers: null
+        learn: nothing
+      electra:
+        name: google/electra-base-discriminator
+        revision: main
+        layers: null
+        learn: nothing
+      roberta:
+        name: FacebookAI/roberta-base
+        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+        layers: null
+        learn: nothing
+      xlnet:
+        name: xlnet/xlnet-base-cased
+        revision: main
+        layers: null
+        learn: nothing
+    best_of: null
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 256
+    training:
+      {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  tuned:
+    encoders:
+      bert:
+        name: google-bert/bert-base-uncased
+        revision: 86b5e0934494bd15c9632b12f734a8a67f723594
+        layers: null
+        learn: everything
+      albert:
+        name: albert/albert-base-v2
+        revision: main
+        layers: null
+        learn: everything
+      electra:
+        name: google/electra-base-discriminator
+        revision: main
+        layers: null
+        learn: everything
+      roberta:
+        name: FacebookAI/roberta-base
+        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+        layers: null
+        learn: everything
+      xlnet:
+        name: xlnet/xlnet-base-cased
+        revision: main
+        layers: null
+        learn: everything
+    best_of: null
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 256
+    training:
+      {seed: 0, epochs: 10, patience: 3, batch_size: 4, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+       weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+
+prompt:
+  encoder:
+    name: xlnet/xlnet-base-cased
+    revision: main
+    layers: null
+    learn: everything
+  segment_tokens: 128
+  templates: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+  training_segments: null
+  training:
+    {seed: 0, epochs: 10, patience: 3, batch_size: 4, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+     weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+
+generators:
+  t5:
+    models:
+      t5:
+        encoder:
+          name: google-t5/t5-large
+          revision: main
+          layers: null
+          learn: everything
+        reads: text
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 10, patience: 3, batch_size: 2, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+       weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+  bart:
+    models:
+      bart:
+        encoder:
+          name: facebook/bart-large
+          revision: main
+          layers: null
+          learn: everything
+        reads: text
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
+      pegasus:
+        encoder:
+          name: google/pegasus-large
+          revision: main
+          layers: null
+          learn: everything
+        reads: text
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 10, patience: 3, batch_size: 2, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+       weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+  frames:
+    models:
+      frames:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: everything
+        reads: frames
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
+      both:
+        encoder:
+          name: facebook/bart-base
+          revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
+          layers: null
+          learn: everything
+        reads: both
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 10, patience: 3, batch_size: 2, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
+       weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+
+bert_score:
+  encoder: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
+  layer: 9
+
+review:
+  items: 308
+  seed: 0

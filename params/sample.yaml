@@ -150,3 +150,135 @@ worked_examples:
   dialogue: {model: dialogue/paper, question: garage_1}
   dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
   visual: {model: visual/paper, question: park_0}
+
+selection:
+  training_split: val
+  folds: 2
+  tfidf_costs: [0.1, 1, 10]
+  model:
+    encoder:
+      name: sentence-transformers/all-MiniLM-L6-v2
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      layers: 1
+      learn: adapters
+    window_tokens: 128
+    training_windows: 2
+  training:
+    {seed: 0, epochs: 1, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: constant, warmup_share: 0.06}
+
+splitting:
+  model:
+    encoder:
+      name: sentence-transformers/all-MiniLM-L6-v2
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      layers: 1
+      learn: adapters
+    window_words: 64
+    context_words: 12
+    max_segment_words: 40
+  thresholds: [0.2, 0.3, 0.4, 0.5]
+  training:
+    {seed: 0, epochs: 3, patience: 3, batch_size: 4, learning_rate: 0.01, encoder_learning_rate: 0.002,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+crf:
+  frozen:
+    encoders:
+      minilm:
+        name: sentence-transformers/all-MiniLM-L6-v2
+        revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+        layers: 1
+        learn: nothing
+    best_of: null
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 256
+    training:
+      {seed: 0, epochs: 6, patience: 3, batch_size: 2, learning_rate: 0.001, encoder_learning_rate: 0.001,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  tuned:
+    encoders:
+      minilm:
+        name: sentence-transformers/all-MiniLM-L6-v2
+        revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+        layers: 1
+        learn: adapters
+    best_of: frozen
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 32
+    training:
+      {seed: 0, epochs: 1, patience: 3, batch_size: 2, learning_rate: 0.001, encoder_learning_rate: 0.001,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+prompt:
+  encoder:
+    name: distilbert/distilbert-base-uncased
+    revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
+    layers: 1
+    learn: adapters
+  segment_tokens: 128
+  templates: [3, 6]
+  training_segments: 160
+  training:
+    {seed: 0, epochs: 1, patience: 3, batch_size: 16, learning_rate: 0.002, encoder_learning_rate: 0.002,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+generators:
+  t5:
+    models:
+      t5:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: adapters
+        reads: text
+        source_tokens: 32
+        source_frames: 32
+        question_tokens: 20
+        beams: 2
+    training:
+      {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.004, encoder_learning_rate: 0.004,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  bart:
+    models: {}
+    training:
+      {seed: 0, epochs: 1, patience: 3, batch_size: 8, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  frames:
+    models:
+      frames:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: everything
+        reads: frames
+        source_tokens: 160
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+      both:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: adapters
+        reads: both
+        source_tokens: 160
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.001, encoder_learning_rate: 0.001,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+bert_score:
+  encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+  layer: 2
+
+review:
+  items: 8
+  seed: 0

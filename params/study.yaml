@@ -116,7 +116,7 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
     folds: [0]
     variants:
       paper: {}
-      ours: {matches: true, epochs: 3}
+      ours: {matches: true, epochs: 2}
       question_only: {streams: []}
   visual_static:            # table 3, rows 1 to 5, and table 4
     clip_sets: [nextgqa]
@@ -144,9 +144,172 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
     vectors: small
     folds: []
     variants:
-      ours: {matches: true, epochs: 3}
+      ours: {matches: true, epochs: 2}
 
 worked_examples:            # questions of the sample, for notebook 11
   dialogue: {model: dialogue/paper, question: garage_1}
   dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
   visual: {model: visual/paper, question: park_0}
+
+selection:                  # paper A, from here on
+  training_split: val       # of MedVidCL; train needs your captions
+  folds: 3
+  tfidf_costs: [0.1, 1, 10]
+  model:
+    encoder:
+      name: sentence-transformers/all-MiniLM-L6-v2
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      layers: null
+      learn: adapters       # low-rank ones; or nothing, or everything
+    window_tokens: 128
+    training_windows: 2     # drawn from a transcript at each step
+  training:
+    {seed: 0, epochs: 4, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: constant, warmup_share: 0.06}
+
+splitting:
+  model:
+    encoder:
+      name: sentence-transformers/all-MiniLM-L6-v2
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      layers: null
+      learn: adapters
+    window_words: 64
+    context_words: 12       # seen on either side
+    max_segment_words: 40
+  thresholds: [0.2, 0.3, 0.4, 0.5]   # the best on validation is kept
+  training:
+    {seed: 0, epochs: 4, patience: 3, batch_size: 8, learning_rate: 0.003, encoder_learning_rate: 0.001,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+crf:
+  frozen:
+    encoders:
+      minilm:
+        name: sentence-transformers/all-MiniLM-L6-v2
+        revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+        layers: null
+        learn: nothing
+      distilbert:
+        name: distilbert/distilbert-base-uncased
+        revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
+        layers: null
+        learn: nothing
+      roberta:
+        name: FacebookAI/roberta-base
+        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+        layers: 6
+        learn: nothing
+    best_of: null
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 256      # a longer training video is cropped
+    training:
+      {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  tuned:
+    encoders:
+      minilm:
+        name: sentence-transformers/all-MiniLM-L6-v2
+        revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+        layers: null
+        learn: adapters
+      distilbert:
+        name: distilbert/distilbert-base-uncased
+        revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
+        layers: null
+        learn: adapters
+      roberta:
+        name: FacebookAI/roberta-base
+        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+        layers: 6
+        learn: adapters
+    best_of: frozen         # only the encoder that did best there
+    segment_tokens: 128
+    dropout: 0.1
+    crop_segments: 32
+    training:
+      {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+prompt:
+  encoder:
+    name: distilbert/distilbert-base-uncased
+    revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
+    layers: null
+    learn: adapters
+  segment_tokens: 128
+  templates: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+  training_segments: 1500
+  training:
+    {seed: 0, epochs: 1, patience: 3, batch_size: 16, learning_rate: 0.0007, encoder_learning_rate: 0.0007,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+generators:                 # a stage each
+  t5:
+    models:
+      t5:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: adapters
+        reads: text
+        source_tokens: 160
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.002, encoder_learning_rate: 0.002,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  bart:
+    models:
+      bart:
+        encoder:
+          name: facebook/bart-base
+          revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
+          layers: null
+          learn: adapters
+        reads: text
+        source_tokens: 128
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 1, patience: 3, batch_size: 8, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+  frames:                   # these run only if params.yaml names frame features
+    models:
+      frames:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: everything
+        reads: frames
+        source_tokens: 160
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+      both:
+        encoder:
+          name: google-t5/t5-small
+          revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+          layers: null
+          learn: adapters
+        reads: both
+        source_tokens: 160
+        source_frames: 32
+        question_tokens: 20
+        beams: 5
+    training:
+      {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.001, encoder_learning_rate: 0.001,
+       weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+bert_score:
+  encoder: {name: distilbert/distilbert-base-uncased, revision: 12040accade4e8a0f71eabdb258fecc2e7e948be}
+  layer: 5
+
+review:
+  items: 308
+  seed: 0

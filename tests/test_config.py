@@ -1,12 +1,18 @@
 import shutil
 
 import pytest
+import yaml
 from conftest import ROOT
 
 from vidanswer.config import load_profile
 from vidanswer.errors import InputError
+from vidanswer.gated_qa.embedding import StoreSettings
+from vidanswer.gated_qa.look import WorkedExample
+from vidanswer.gated_qa.settings import Experiment, GatedSettings
+from vidanswer.healthvidqa import settings as paper_a
 from vidanswer.localize.pairs import AnswerabilitySettings
 from vidanswer.localize.settings import LocalizerSettings, TuningSettings
+from vidanswer.sources.clip_sets import ClipSetSettings
 from vidanswer.sources.gather import DataSettings, Folders
 from vidanswer.study.runs import Run
 from vidanswer.study.workspace import Workspace
@@ -17,6 +23,21 @@ SECTIONS = {
     "tuning": TuningSettings,
     "answerability": AnswerabilitySettings,
     "folders": Folders,
+    "gated_qa": GatedSettings,
+    "selection": paper_a.SelectionSettings,
+    "splitting": paper_a.SplittingSettings,
+    "prompt": paper_a.PromptSettings,
+    "bert_score": paper_a.BertScoreSettings,
+    "review": paper_a.ReviewSettings,
+}
+# These hold any number of named sections.
+GROUPS = {
+    "clip_sets": ClipSetSettings,
+    "word_vectors": StoreSettings,
+    "experiments": Experiment,
+    "worked_examples": WorkedExample,
+    "crf": paper_a.CrfSettings,
+    "generators": paper_a.GeneratorSettings,
 }
 
 
@@ -32,9 +53,30 @@ def root(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["sample", "study", "paper"])
 def test_every_profile_has_every_section_and_pins_its_encoder(name):
     profile = load_profile(ROOT, name)
-    sections = {key: profile.section(key, SECTIONS[key]) for key in profile.values}
-    assert sections.keys() == SECTIONS.keys()
+    assert profile.values.keys() == SECTIONS.keys() | GROUPS.keys()
+    sections = {key: profile.section(key, kind) for key, kind in SECTIONS.items()}
+    for group, kind in GROUPS.items():
+        assert [profile.section(f"{group}.{key}", kind) for key in profile.values[group]]
     assert len(sections["localizer"].model.encoder.revision) == 40
+
+
+@pytest.mark.parametrize("name", ["sample", "study", "paper"])
+def test_each_experiments_stage_watches_the_vectors_that_it_reads(name):
+    profile = load_profile(ROOT, name)
+    watched = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]["experiment"]["foreach"]
+    experiments = {key: profile.section(f"experiments.{key}", Experiment) for key in watched}
+    assert {key: experiment.vectors for key, experiment in experiments.items()} == watched
+    base = profile.section("gated_qa", GatedSettings)
+    for experiment in experiments.values():
+        assert set(experiment.clip_sets) <= set(
+            profile.values["word_vectors"][experiment.vectors]["clip_sets"]
+        )
+        variants = [
+            base.varied(changes).model_dump_json() for changes in experiment.variants.values()
+        ]
+        assert len(set(variants)) == len(variants)
+    with pytest.raises(InputError, match=r"the variant .*widht: Extra"):
+        base.varied({"widht": 8})
 
 
 def test_overrides_arrive_typed():

@@ -11,7 +11,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from conftest import ROOT
+from conftest import ROOT, launch
+from gated import write_tvqa
 
 TARGET = "evaluate@localizer"
 
@@ -24,10 +25,10 @@ def clone(tmp_path_factory, tiny_encoder):
     for name in ("dvc.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"):
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
-    (folder / "captions").mkdir()
-    (folder / "params.yaml").write_text(
-        "profile: sample\nfolders: {captions: captions, tvqa: tvqa, glove: glove}\n"
-    )
+    for path in (ROOT / "inputs").iterdir():
+        (folder / "inputs" / path.name).mkdir(parents=True)
+    local = (ROOT / "params.yaml").read_text()
+    (folder / "params.yaml").write_text(local.replace("profile: study", "profile: sample"))
     profile = yaml.safe_load((folder / "params/sample.yaml").read_text())
     profile["localizer"]["model"]["encoder"]["name"] = str(tiny_encoder)
     profile["localizer"]["training"]["epochs"] = 1
@@ -114,3 +115,33 @@ def test_an_experiment_reruns_only_what_depends_on_its_parameter(clone):
     assert record["parameters"]["training"]["seed"] == 5
     call(clone, "git", "checkout", "HEAD", ".")
     call(clone, "dvc", "checkout", "train@localizer")
+
+
+def test_the_paper_profile_on_small_official_files_in_two_processes(clone, tiny_encoder):
+    """Paper B from the files to `test_public`, under the command that the manual gives."""
+    write_tvqa(clone / "inputs/tvqa")
+    overrides = {
+        "word_vectors.roberta.encoder.name": str(tiny_encoder),
+        "word_vectors.roberta.layers": 2,
+        "experiments.visual_roberta.variants": {"captions": {}},
+        "gated_qa.training.epochs": 2,
+        "gated_qa.training.batch_size": 4,
+    }
+    step = [
+        "-m",
+        "vidanswer.study",
+        "run",
+        "--profile",
+        "paper",
+        "--overrides",
+        json.dumps(overrides),
+    ]
+    call(clone, sys.executable, *step, "09_tvqa.clips", "09_tvqa.embed", "--variant", "roberta")
+    launch(2, *step, "09_tvqa.experiment", "--variant", "visual_roberta", cwd=clone)
+    run = clone / "build/scratch/paper/outputs/runs/visual_roberta"
+    assert json.loads((run / "captions_test_public.json").read_text()).keys() == {"23"}
+    assert pd.read_csv(run / "questions.csv").correct.notna().tolist().count(True) == 2
+    assert (
+        json.loads((run / "run.json").read_text())["parameters"]["model"]["objects"] == "features"
+    )
+    assert not list((clone / "build/scratch/paper/build/checkpoints").iterdir())

@@ -18,7 +18,7 @@ from vidanswer.sources.export import export
 from vidanswer.study.runs import checksum
 
 OUTPUTS = ROOT / "outputs"
-SOURCES = sorted((ROOT / "notebooks").glob("*.py"))
+SOURCES = sorted(path.with_suffix(".py") for path in (ROOT / "notebooks").glob("*.ipynb"))
 
 
 def load(path):

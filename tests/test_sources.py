@@ -8,10 +8,11 @@ import pytest
 
 from vidanswer.captions import CaptionFolder
 from vidanswer.errors import InputError
-from vidanswer.sources import medvidcl, medvidqa
+from vidanswer.sources import medvidqa
 from vidanswer.sources.download import Downloads
 from vidanswer.sources.export import export
 from vidanswer.sources.gather import DataSettings, gather
+from vidanswer.sources.parts import part_of
 from vidanswer.sources.tables import INSTRUCTIONAL, PoolVideo, Tables
 
 SAMPLE = DataSettings(source="sample")
@@ -58,7 +59,7 @@ def test_whisper_windows_are_merged_by_word_position(write):
 
 
 def test_the_pool_is_divided_in_fifths_and_its_test_part_is_never_filler():
-    parts = Counter(medvidcl.part_of(f"video{i}") for i in range(5000))
+    parts = Counter(part_of(f"video{i}") for i in range(5000))
     assert parts == pytest.approx(
         {"healthvidqa_test": 1000, "tagger_filler": 1000, "healthvidqa_train": 3000}, rel=0.07
     )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from vidanswer.batch import predict, predict_corpus
     from vidanswer.errors import InputError
     from vidanswer.gated_qa.chooser import Chooser
+    from vidanswer.healthvidqa.build import build
     from vidanswer.library import Library
     from vidanswer.localize.localizer import Localizer
     from vidanswer.scoring import score
@@ -30,6 +31,7 @@ __all__ = [
     "Span",
     "Transcript",
     "Word",
+    "build",
     "predict",
     "predict_corpus",
     "read_clip",
@@ -43,6 +45,7 @@ _HOMES = {
     "batch": ("predict", "predict_corpus"),
     "errors": ("InputError",),
     "gated_qa.chooser": ("Chooser",),
+    "healthvidqa.build": ("build",),
     "library": ("Library",),
     "localize.localizer": ("Localizer",),
     "scoring": ("score",),

@@ -9,7 +9,7 @@ import json
 import sys
 import textwrap
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -149,6 +149,26 @@ def score(
     print(f"{report.scores['mIoU'].n} questions; percent, with 95% intervals over videos")
     for name, (value, low, high, _) in report.scores.items():
         print(f"{name:<12}{value:6.2f}  [{low:.2f}, {high:.2f}]")
+
+
+@app.command()
+def build(
+    captions: Annotated[Path, Argument(help="A folder of <video_id>.<ext> caption files.")],
+    out: Annotated[Path, Option(help="The folder to write. Name it again to resume.")],
+    tagger: Annotated[Literal["crf", "prompt"], Option(help="What finds the answers.")] = "crf",
+    models: Annotated[Path, Option(help="What `dvc repro healthvidqa` made.")] = Path(
+        "models/healthvidqa"
+    ),
+    ray: Annotated[str | None, Option(help="The address of a Ray cluster to run on.")] = None,
+) -> None:
+    """Turn unlabelled videos into questions with their answers' spans, in MedVidQA's format."""
+    built = vidanswer.build(captions, out, models, tagger, ray)
+    for name, value in built.statistics.items():
+        print(f"{name:<26}{value:>10,}")
+    if built.excluded:
+        _warn(f"Left out {len(built.excluded)} videos that the models were trained or judged on")
+    for problem in built.unreadable:
+        _warn(f"Left out {problem}")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 from transformers.utils import logging
 
 from vidanswer.errors import InputError
@@ -35,6 +35,15 @@ def pretrained(
             f"could not load {name}, which is downloaded from huggingface.co on first use: "
             f"{str(error).splitlines()[0]}"
         ) from None
+
+
+def pretrained_folder(name: str, revision: str) -> Path:
+    """The checkpoint's files, for a library that cannot be given a revision."""
+    with pretrained(name, revision) as source:
+        if (folder := Path(source["pretrained_model_name_or_path"])).is_dir():
+            return folder
+        files = ["config.json", "model.safetensors", "tokenizer*.json"]
+        return Path(snapshot_download(name, revision=revision, allow_patterns=files))
 
 
 @contextmanager

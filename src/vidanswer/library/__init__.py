@@ -39,7 +39,8 @@ class Library(Index):
             try:
                 video = read_transcript(path)
             except InputError as error:  # it has changed since the last refresh
-                self.unreadable.append(str(error))
+                if str(error) not in self.unreadable:
+                    self.unreadable.append(str(error))
                 continue
             answers += [
                 replace(answer, score=round(combined(answer.score, bm25, found[0][1]), 4))

@@ -17,18 +17,19 @@ from vidanswer.videos import read_transcript
 class Localizer(SpanFinder):
     """Answers questions about a video, or says that the video has no good answer."""
 
-    calibration: Calibration | None = None
+    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+        super().__init__(folder)
+        self.calibration: Calibration | None = None
+        if (path := self.folder / CALIBRATION).exists():
+            try:
+                self.calibration = Calibration.model_validate_json(path.read_bytes())
+            except ValidationError as error:
+                raise InputError(f"{path}: {first_problem(error)}") from None
 
     @classmethod
     def load(cls, folder: str | PathLike[str] | None = None) -> Self:
         """The shipped model, or one that the pipeline left in `models/`."""
-        localizer = cls(folder)
-        if (path := localizer.folder / CALIBRATION).exists():
-            try:
-                localizer.calibration = Calibration.model_validate_json(path.read_bytes())
-            except ValidationError as error:
-                raise InputError(f"{path}: {first_problem(error)}") from None
-        return localizer
+        return cls(folder)
 
     def ask(
         self,

@@ -11,6 +11,8 @@ from vidanswer.pretrained import pretrained, quiet_transformers
 from vidanswer.schema import Checkpoint
 
 PROMPT = "Describe this image in one short sentence."
+# How it begins nearly every answer. Given this, it writes only the description.
+OPENING = " In this image we can see"
 # Half of SmolVLM's own size, for a quarter of the work. It makes one token of 64 by 64 pixels.
 PIXELS, PIXELS_A_TOKEN = 256, 64
 MAX_TOKENS = 24
@@ -33,6 +35,7 @@ class Captioner:
         self.prompt = self.processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True
         )
+        self.prompt += OPENING
 
     @torch.inference_mode()
     def __call__(self, images: Sequence[Image]) -> list[str]:

@@ -21,6 +21,9 @@ class Folders(Section):
     captions: Path
     tvqa: Path = Path("inputs/tvqa")
     glove: Path = Path("inputs/glove")
+    features: Path = Path("inputs/features")
+    ratings: Path = Path("inputs/ratings")
+    mval: Path = Path("inputs/mval")
 
 
 @dataclass(frozen=True)
@@ -67,4 +70,6 @@ def _sample() -> Tables:
     ]
     for video in sorted({q.video_id for q in questions if q.split == "train"})[::2]:
         del transcripts[video]
-    return Tables(questions, transcripts, medvidcl.read_videos(sample.FOLDER / "pool.json", "val"))
+    pool = medvidcl.read_videos(sample.FOLDER / "pool.json", "val")
+    pool[::4] = [replace(video, split="test") for video in pool[::4]]
+    return Tables(questions, transcripts, pool)

@@ -1,10 +1,10 @@
 """MedVidCL (Gupta, Attal and Demner-Fushman, 2023): labelled videos, and our pool of speech."""
 
-import hashlib
 import json
 from pathlib import Path
 
 from vidanswer.sources.download import Downloads
+from vidanswer.sources.parts import part_of
 from vidanswer.sources.tables import PoolVideo
 
 FILES = {
@@ -12,7 +12,6 @@ FILES = {
     "val": "*/data/text/val.json",
     "test": "*/data/text2/val.json",
 }
-FIFTHS = ("healthvidqa_test", "tagger_filler", *["healthvidqa_train"] * 3)
 
 
 def load(downloads: Downloads) -> list[PoolVideo]:
@@ -34,8 +33,3 @@ def read_videos(path: Path, split: str) -> list[PoolVideo]:
         )
         for row in json.loads(path.read_bytes())
     ]
-
-
-def part_of(video_id: str) -> str:
-    """What a video may be used for. It depends on the id alone, so no later choice can move it."""
-    return FIFTHS[int(hashlib.sha256(video_id.encode()).hexdigest(), 16) % len(FIFTHS)]

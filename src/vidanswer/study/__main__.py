@@ -24,6 +24,21 @@ def read(notebook: str) -> None:
 
 
 @app.command()
+def run(
+    steps: Annotated[list[str], Argument(help="NOTEBOOK.TAG, such as 09_tvqa.experiment.")],
+    variant: str | None = None,
+    profile: str | None = None,
+    overrides: Annotated[str | None, Option(help="YAML: {key: value}.")] = None,
+) -> None:
+    """Run steps in this process, outside DVC: under `accelerate launch`, or a debugger."""
+    from vidanswer.study.steps import run_here
+
+    given = {"variant": variant, "profile": profile, "overrides": overrides}
+    for step in steps:
+        run_here(find_root(), step, {name: value for name, value in given.items() if value})
+
+
+@app.command()
 def headline() -> None:
     """Compute outputs/headline.json from the runs."""
     from vidanswer.study.headline import write_headline

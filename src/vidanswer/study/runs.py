@@ -43,10 +43,12 @@ class Run:
         attempt.write_text(str(self.started - self.earlier_seconds))
         return folder
 
-    def save(self, name: str, rows: pd.DataFrame | list[dict[str, Any]]) -> None:
-        """Write one table of the run, as `<name>.csv`."""
+    def save(
+        self, name: str, rows: pd.DataFrame | list[dict[str, Any]], columns: list[str] | None = None
+    ) -> None:
+        """Write one table of the run, as `<name>.csv`. Name its `columns` if it may be empty."""
         path = self.workspace.write(f"outputs/runs/{self.name}/{name}.csv")
-        pd.DataFrame(rows).round(6).to_csv(path, index=False, lineterminator="\n")
+        pd.DataFrame(rows, columns=columns).round(6).to_csv(path, index=False, lineterminator="\n")
 
     def finish(self, **facts: Any) -> None:
         """Write `run.json`, and delete the checkpoints."""

@@ -8,6 +8,7 @@ writes `build/steps/06_localization.train.ipynb`: the code cells tagged `paramet
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
@@ -30,14 +31,28 @@ def read_source(root: Path, notebook: str) -> nbformat.NotebookNode:
     return source
 
 
-def extract(root: Path, name: str) -> Path:
-    """Write the step `<notebook>.<step>` as a notebook of its own."""
+def cells_of(root: Path, name: str) -> list[tuple[str, list[str]]]:
+    """The code and the tags of each cell that the step `<notebook>.<step>` runs."""
     notebook, _, step = name.partition(".")
     cells = [cell for cell in read_source(root, notebook).cells if cell.cell_type == "code"]
     tagged = [(cell.source, cell.metadata.get("tags", [])) for cell in cells]
     if not any(step in tags for _, tags in tagged):
         raise InputError(f"notebooks/{notebook}.py has no cell tagged {step!r}")
-    kept = [(code, tags) for code, tags in tagged if {"parameters", "setup", step} & set(tags)]
+    return [(code, tags) for code, tags in tagged if {"parameters", "setup", step} & set(tags)]
+
+
+def run_here(root: Path, name: str, parameters: dict[str, Any]) -> None:
+    """As papermill would, but with no kernel, and writing no notebook."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    for number, (code, tags) in enumerate(cells_of(root, name)):
+        exec(compile(code, f"{name}, cell {number}", "exec"), namespace)
+        if "parameters" in tags:
+            namespace |= parameters | {"step": name.partition(".")[2]}
+
+
+def extract(root: Path, name: str) -> Path:
+    """Write a step as a notebook of its own."""
+    kept = cells_of(root, name)
     extracted = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
     extracted.cells = [
         nbformat.v4.new_code_cell(
