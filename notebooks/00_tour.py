@@ -77,7 +77,11 @@ Markdown((find_root() / "outputs/tables/06_localization/test.md").read_text())
 # | notebook | its question |
 # |---|---|
 # | [01_data](01_data.ipynb) | What data is there, and what is missing from it? |
+# | [02](02_video_selection.py), [03](03_segment_tagging.py), [04](04_question_generation.py), [05](05_healthvidqa.py) | Can unlabelled videos be turned into training data? |
 # | [06_localization](06_localization.ipynb) | How does the model work, and how well? |
+# | [09_tvqa](09_tvqa.ipynb) | Given five options, which is right, and which frames show it? |
+# | [10_ablations](10_ablations.ipynb) | Which parts of that model earn their place? |
+# | [11_visualizations](11_visualizations.ipynb) | What does it attend to? |
 # | [12_your_videos](12_your_videos.ipynb) | Can it tell that there is no answer, and find the right video among a thousand? |
 #
 # The [README](../README.md) lists the manual's pages.

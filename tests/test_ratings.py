@@ -114,3 +114,8 @@ def test_the_widget_saves_each_click_and_resumes(triplets, tmp_path):
     assert again.number.value == 2
     again.number.value = 1
     assert again.answers["Question"].value == "Correct"
+    returned = tmp_path / "ratings/bo.csv"
+    returned.write_text(f"{HEADER},Notes\n")
+    again.name.value = "Bo"
+    assert again.answers["Question"].disabled
+    assert "use another name" in again.about.value

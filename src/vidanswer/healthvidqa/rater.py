@@ -13,6 +13,8 @@ from vidanswer.errors import InputError
 from vidanswer.healthvidqa.ratings import CRITERIA
 from vidanswer.healthvidqa.sheets import link, read_sheet
 
+HEADER = f"Item,{','.join(CRITERIA)}\n".encode()
+
 
 class Rater(widgets.VBox):
     """Writes `<folder>/<name>.csv`. Given the same name again, it goes on from the first gap."""
@@ -44,6 +46,8 @@ class Rater(widgets.VBox):
         if name := re.sub(r"[^\w]+", "-", self.name.value.casefold()).strip("-"):
             path = self.folder / f"{name}.csv"
             try:
+                if path.exists() and not path.read_bytes().startswith(HEADER):
+                    raise InputError(f"{path.name} is a sheet from elsewhere: use another name")
                 saved = read_sheet(path, set(self.items["item"])) if path.exists() else ()
             except InputError as error:  # it is left as it is
                 self._show()
@@ -75,7 +79,7 @@ class Rater(widgets.VBox):
         self.given[self.items["item"].iloc[self.number.value - 1], criterion] = answer
         table = pd.Series(self.given).unstack().reindex(columns=list(CRITERIA))
         self.folder.mkdir(parents=True, exist_ok=True)
-        table.rename_axis("Item").to_csv(self.path.with_suffix(".partial"))
+        table.rename_axis("Item").to_csv(self.path.with_suffix(".partial"), lineterminator="\n")
         self.path.with_suffix(".partial").replace(self.path)
 
     def __repr__(self) -> str:

@@ -53,11 +53,12 @@ def sweep(
     step: Annotated[list[str], Option(help="NOTEBOOK.TAG; repeat for each.")] = TRAINING_STEPS,
     profile: str | None = None,
     overrides: Annotated[str | None, Option(help="YAML: {key: value} for every run.")] = None,
+    variant: str | None = None,
 ) -> None:
     """Run steps once for each value of a parameter, under build/sweeps/."""
     from vidanswer.study.sweep import sweep
 
-    print(sweep(key, values, step, profile, overrides).round(2).to_markdown(index=False))
+    print(sweep(key, values, step, profile, overrides, variant).round(2).to_markdown(index=False))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,12 @@ from vidanswer.study.workspace import Workspace
 
 
 def sweep(
-    key: str, values: list[str], steps: list[str], profile: str | None, overrides: str | None
+    key: str,
+    values: list[str],
+    steps: list[str],
+    profile: str | None,
+    overrides: str | None,
+    variant: str | None,
 ) -> pd.DataFrame:
     """Run `steps` for each value, each in a folder of its own, and table the validation scores."""
     fixed = yaml.safe_load(overrides or "{}")
@@ -31,7 +36,8 @@ def sweep(
                 notebook,
                 workspace.write(f"{step}.ipynb"),
                 {"profile": profile, "step": step.partition(".")[2]}
-                | {"overrides": changes, "into": into},
+                | {"overrides": changes, "into": into}
+                | ({"variant": variant} if variant else {}),
                 cwd=base.root,
                 progress_bar=False,
                 stderr_file=sys.stderr,
