@@ -400,8 +400,10 @@ stages:
     foreach:    # each with the word vectors that its parameters name
       dialogue: small
       dialogue_losses: small
+      dialogue_mean_bce: small
       visual: small
       visual_static: static
+      visual_mean_bce: static
       visual_roberta: roberta
       final: small
     do:
@@ -449,7 +451,7 @@ stages:
     deps:
       - build/steps/11_visualizations.looks.ipynb
       - models/dialogue
-      - models/dialogue_losses
+      - models/dialogue_mean_bce
       - models/final
       - models/visual
       - src/vidanswer/gated_qa/answering.py

@@ -28,6 +28,7 @@ ws = Workspace.open(profile, overrides, into)
 report = Report(ws, "10_ablations")
 reported = report.reported("tvqa")
 static, roberta = Results(ws, "visual_static"), Results(ws, "visual_roberta")
+averaged = Results(ws, "visual_mean_bce")
 
 # %% [markdown]
 # ## The parts of the model (paper B, table 3)
@@ -35,16 +36,16 @@ static, roberta = Results(ws, "visual_static"), Results(ws, "visual_roberta")
 # Frame attention needs a second stream, so these run on the set with described frames. Rows 1 to 7
 # read the subtitles' stream and the objects; row 8 adds the captions. *Single-Att* attends one way,
 # with no frame attention. *Frame-Span* predicts a start and an end in place of gates. "w/o NewLoss"
-# is plain BCE.
+# is plain BCE, averaged over frames; table 4 below shows why it is not summed.
 
 # %%
 TABLE_3 = {
     1: ("Single-Att + Frame-Span", static, "single_span"),
     2: ("Single-Att + Gates", static, "single_gates"),
     3: ("Dual-Att + Frame-Span", static, "dual_span"),
-    4: ("Dual-Att + Gates (w/o NewLoss)", static, "bce"),
+    4: ("Dual-Att + Gates (w/o NewLoss)", averaged, "mean_bce"),
     5: ("Dual-Att + Gates", static, "bbce_iofsm"),
-    6: ("Dual-Att + Gates (w/o NewLoss) + RoBERTa", roberta, "bce"),
+    6: ("Dual-Att + Gates (w/o NewLoss) + RoBERTa", roberta, "mean_bce"),
     7: ("Dual-Att + Gates + RoBERTa", roberta, "bbce_iofsm"),
     8: ("Dual-Att + Gates + RoBERTa + DenseCapts", roberta, "captions"),
 }
@@ -65,7 +66,7 @@ floors = {"Accuracy": "Word overlap", "mIoU": "Whole clip"}
 for axes, (metric, floor) in zip(panels, floors.items(), strict=True):
     shown = {f"{row}. {TABLE_3[row][0]}": estimate(s, metric) for row, s in row_scores.items()}
     colours = [
-        plots.ORANGE if results is static else plots.BLUE for _, results, _ in TABLE_3.values()
+        plots.BLUE if results is roberta else plots.ORANGE for _, results, _ in TABLE_3.values()
     ]
     plots.intervals(axes, shown, colours)
     level = estimate(static.baselines()[floor], metric).value
@@ -79,14 +80,26 @@ report.figure("paper_b_table_3", figure)
 # **IFS** and **OFS** are the right answer's local gate, averaged over a question's frames inside and
 # outside the gold span; `std` is their deviation over questions. Only these columns look at the right
 # answer's gate. The mIoU is of the span that the *predicted* option's gate gives.
+#
+# Eq. 26 *sums* BCE over frames, which makes it tens of times the answer's loss, while BBCE is two
+# means. A gap between them would then be of scale, and not of balance. So the paper's five rows use BCE
+# averaged, which did far better on validation, and the last two have it as written.
 
 # %%
-LOSSES = {"BCE": "bce", "IOFSM": "iofsm", "BCE + IOFSM": "bce_iofsm", "BBCE": "bbce"}
-BOTH = "BBCE + IOFSM"
-dialogue, dialogue_losses = Results(ws, "dialogue"), Results(ws, "dialogue_losses")
-dual = {name: static.of(variant) for name, variant in (LOSSES | {BOTH: "bbce_iofsm"}).items()}
-word_only = {name: dialogue_losses.of(variant) for name, variant in LOSSES.items()}
-word_only[BOTH] = dialogue.of("paper", fold=0)
+BOTH, SUMMED = "BBCE + IOFSM", "BCE, summed"
+
+
+def by_loss(means, others, both):
+    runs = {"BCE": means.of("mean_bce"), "IOFSM": others.of("iofsm")}
+    runs |= {"BCE + IOFSM": means.of("mean_bce_iofsm"), "BBCE": others.of("bbce"), BOTH: both}
+    return runs | {SUMMED: others.of("bce"), f"{SUMMED} + IOFSM": others.of("bce_iofsm")}
+
+
+dialogue = Results(ws, "dialogue")
+dual = by_loss(averaged, static, static.of("bbce_iofsm"))
+word_only = by_loss(
+    Results(ws, "dialogue_mean_bce"), Results(ws, "dialogue_losses"), dialogue.of("paper", fold=0)
+)
 
 
 def table_4(runs, results, attention):
@@ -103,7 +116,7 @@ def table_4(runs, results, attention):
             mean = bootstrap(known[column], known.video_id)
             row[f"{side} avg"] = f"{mean.value:.3f} [{mean.low:.3f}, {mean.high:.3f}]"
             row[f"{side} std"] = f"{known[column].std():.3f}"
-        if reported:
+        if name in reported.get("table_4", {}):
             accuracy, *gates = reported["table_4"][name]
             row["Accuracy on TVQA, reported"] = f"{accuracy:.2f}"
             row["IFS, OFS (std), reported"] = "{:.3f} ({:.3f}), {:.3f} ({:.3f})".format(*gates)
@@ -200,6 +213,7 @@ def named(metric, outcome):
     return "; ".join(f"{c.Claim} on {c.Data}" for c in chosen.itertuples()) or "none"
 
 
+summing = compare(per_question(dual[SUMMED]), per_question(dual["BCE"]), "Accuracy")
 width = estimate(row_scores[5], "Accuracy")
 findings = [
     f"**On {metric}**, of {len(claims)} claims these hold: {named(metric, 'holds')}. Reversed: "
@@ -209,6 +223,10 @@ findings = [
 ]
 findings.append(
     f"**On the gates' levels**, {(levels.Verdict == 'holds').sum()} of {len(levels)} claims hold."
+)
+findings.append(
+    f"**Summing BCE**, as Eq. 26 is written, changes accuracy on {static.data} by "
+    f"{summing.difference} points (p = {summing.p:.4f})."
 )
 findings.append(
     f"With {width.n:,} scored questions an accuracy is known to about ±{(width.high - width.low) / 2:.1f} "

@@ -104,6 +104,8 @@ report.figure("frame_attention", figure)
 
 # %% [markdown]
 # ## Frame scores, before and after the new losses (figure 7)
+#
+# BCE is averaged over frames here, as in [table 3](10_ablations.ipynb).
 
 # %%
 figure, panels = plt.subplots(1, 2, figsize=(plots.PAGE, 2.1), sharey=True)
@@ -123,9 +125,9 @@ report.figure("frame_scores", figure)
 
 # %%
 RUNS = {
-    ("dialogue_losses", "bce"): "BCE",
+    ("dialogue_mean_bce", "mean_bce"): "BCE",
     ("dialogue", "paper"): "BBCE + IOFSM",
-    ("visual_static", "bce"): "BCE",
+    ("visual_mean_bce", "mean_bce"): "BCE",
     ("visual_static", "bbce_iofsm"): "BBCE + IOFSM",
 }
 figure, grid = plt.subplots(2, 2, figsize=(plots.PAGE, 3.8), sharex=True)
@@ -167,7 +169,13 @@ Browser(
     clip_sets={path.name: path for path in sorted(ws.results.glob("data/clips/*"))},
     models={
         f"{path.parent.name}/{path.name}": path
-        for experiment in ("dialogue", "dialogue_losses", "visual", "visual_roberta")
+        for experiment in (
+            "dialogue",
+            "dialogue_losses",
+            "dialogue_mean_bce",
+            "visual",
+            "visual_roberta",
+        )
         for path in sorted(ws.results.glob(f"models/{experiment}/*"))
     },
 )

@@ -112,6 +112,13 @@ experiments:
       iofsm: {streams: [subtitles], frame_losses: [iofsm]}
       bce_iofsm: {streams: [subtitles], frame_losses: [bce, iofsm]}
       bbce: {streams: [subtitles], frame_losses: [bbce]}
+  dialogue_mean_bce:
+    clip_sets: [tvqa]
+    vectors: small
+    folds: [0]
+    variants:
+      mean_bce: {streams: [subtitles], frame_losses: [mean_bce]}
+      mean_bce_iofsm: {streams: [subtitles], frame_losses: [mean_bce, iofsm]}
   visual:
     clip_sets: [tvqa]
     vectors: small
@@ -133,13 +140,20 @@ experiments:
       bce_iofsm: {streams: [subtitles, objects], frame_losses: [bce, iofsm]}
       bbce: {streams: [subtitles, objects], frame_losses: [bbce]}
       bbce_iofsm: {streams: [subtitles, objects]}
+  visual_mean_bce:
+    clip_sets: [tvqa]
+    vectors: static
+    folds: [0]
+    variants:
+      mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
+      mean_bce_iofsm: {streams: [subtitles, objects], frame_losses: [mean_bce, iofsm]}
   visual_roberta:
     clip_sets: [tvqa]
     vectors: roberta
     folds: [0]
     variants:
       captions: {}
-      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
       bbce_iofsm: {streams: [subtitles, objects]}
   final:
     clip_sets: [tvqa]
@@ -150,7 +164,7 @@ experiments:
 
 worked_examples:
   dialogue: {model: dialogue/paper, question: garage_1}
-  dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
+  dialogue_bce: {model: dialogue_mean_bce/mean_bce, question: garage_1}
   visual: {model: final/ours, question: park_0}
 
 selection:

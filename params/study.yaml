@@ -110,6 +110,13 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
       iofsm: {streams: [subtitles], frame_losses: [iofsm]}
       bce_iofsm: {streams: [subtitles], frame_losses: [bce, iofsm]}
       bbce: {streams: [subtitles], frame_losses: [bbce]}
+  dialogue_mean_bce:
+    clip_sets: [tvqa_plus]
+    vectors: small
+    folds: [0]
+    variants:
+      mean_bce: {streams: [subtitles], frame_losses: [mean_bce]}
+      mean_bce_iofsm: {streams: [subtitles], frame_losses: [mean_bce, iofsm]}
   visual:
     clip_sets: [nextgqa]
     vectors: small
@@ -131,13 +138,20 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
       bce_iofsm: {streams: [subtitles, objects], frame_losses: [bce, iofsm]}
       bbce: {streams: [subtitles, objects], frame_losses: [bbce]}
       bbce_iofsm: {streams: [subtitles, objects]}
+  visual_mean_bce:          # the same, with BCE averaged over frames rather than summed
+    clip_sets: [nextgqa]
+    vectors: static
+    folds: [0]
+    variants:
+      mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
+      mean_bce_iofsm: {streams: [subtitles, objects], frame_losses: [mean_bce, iofsm]}
   visual_roberta:           # table 3, rows 6 to 8
     clip_sets: [nextgqa]
     vectors: roberta
     folds: [0]
     variants:
       captions: {}
-      bce: {streams: [subtitles, objects], frame_losses: [bce]}
+      mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
       bbce_iofsm: {streams: [subtitles, objects]}
   final:                    # the weights to keep, for `vidanswer choose`
     clip_sets: [tvqa_plus, nextgqa]
@@ -148,7 +162,7 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
 
 worked_examples:            # questions of the sample, for notebook 11
   dialogue: {model: dialogue/paper, question: garage_1}
-  dialogue_bce: {model: dialogue_losses/bce, question: garage_1}
+  dialogue_bce: {model: dialogue_mean_bce/mean_bce, question: garage_1}
   visual: {model: visual/paper, question: park_0}
 
 selection:                  # paper A, from here on

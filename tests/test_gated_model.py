@@ -120,6 +120,7 @@ def test_frame_losses_by_hand():
     inside = torch.tensor([[True, False, False]])
     ln = math.log
     assert losses.bce(logits, inside).item() == pytest.approx(-(ln(0.8) + ln(0.6) + ln(0.8)))
+    assert losses.mean_bce(logits, inside) == losses.bce(logits, inside) / 3
     assert losses.iofsm(logits, inside).item() == pytest.approx(1 + 0.3 - 0.8)
     assert losses.bbce(logits, inside).item() == pytest.approx(-ln(0.8) - (ln(0.6) + ln(0.8)) / 2)
 

@@ -13,6 +13,11 @@ def bce(logits: Tensor, inside: Tensor) -> Tensor:
     return _cross_entropy(logits, inside).sum(1)  # Eq. 26
 
 
+def mean_bce(logits: Tensor, inside: Tensor) -> Tensor:
+    """Eq. 26 averaged. Summed, it outweighs the answer's loss by the number of frames."""
+    return _cross_entropy(logits, inside).mean(1)
+
+
 def iofsm(logits: Tensor, inside: Tensor) -> Tensor:
     """The in-and-out frame score margin."""
     return 1 + _mean(logits.sigmoid(), ~inside) - _mean(logits.sigmoid(), inside)  # Eq. 27
@@ -35,7 +40,7 @@ def span_loss(logits: Tensor, inside: Tensor) -> Tensor:
     return 0.5 * each.mean(1) * inside.any(1)
 
 
-FRAME_LOSSES = {"bce": bce, "bbce": bbce, "iofsm": iofsm}
+FRAME_LOSSES = {"bce": bce, "mean_bce": mean_bce, "bbce": bbce, "iofsm": iofsm}
 
 
 def _cross_entropy(logits: Tensor, inside: Tensor) -> Tensor:

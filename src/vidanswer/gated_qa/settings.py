@@ -8,7 +8,7 @@ from vidanswer.errors import InputError
 from vidanswer.gated_qa.clips import Stream
 from vidanswer.schema import Section, TrainingSettings, first_problem
 
-FrameLoss = Literal["bce", "bbce", "iofsm"]
+FrameLoss = Literal["bce", "mean_bce", "bbce", "iofsm"]
 
 
 class ModelSettings(Section):
