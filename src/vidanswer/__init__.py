@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from vidanswer.answers import Answer, Answers
     from vidanswer.batch import predict, predict_corpus
     from vidanswer.errors import InputError
+    from vidanswer.frame_features import extract_features
     from vidanswer.gated_qa.chooser import Chooser
     from vidanswer.healthvidqa.build import build
     from vidanswer.library import Library
@@ -32,6 +33,7 @@ __all__ = [
     "Transcript",
     "Word",
     "build",
+    "extract_features",
     "predict",
     "predict_corpus",
     "read_clip",
@@ -44,6 +46,7 @@ _HOMES = {
     "answers": ("Answer", "Answers"),
     "batch": ("predict", "predict_corpus"),
     "errors": ("InputError",),
+    "frame_features": ("extract_features",),
     "gated_qa.chooser": ("Chooser",),
     "healthvidqa.build": ("build",),
     "library": ("Library",),

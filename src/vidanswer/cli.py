@@ -171,6 +171,21 @@ def build(
         _warn(f"Left out {problem}")
 
 
+@app.command(context_settings=DASHED_NAMES)
+def features(
+    videos: Annotated[Path, Argument(help="A video file, or a folder of them.")],
+    out: Annotated[Path, Option(help="The folder for <name>.npy files.")],
+) -> None:
+    """Encode one frame a second with a pretrained vision model."""
+    done = vidanswer.extract_features(videos, out)
+    for path in done.written:
+        print(path)
+    for problem in done.problems:
+        _warn(problem)
+    if done.problems:
+        raise typer.Exit(1)
+
+
 def main() -> None:
     # torch and transformers make a million lasting objects, and sweeping them is a fifth of `ask`.
     gc.set_threshold(1_000_000)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 
+from vidanswer.arrays import mapped
 from vidanswer.errors import InputError
 from vidanswer.gated_qa.clips import MAX_OBJECTS, Clip
 from vidanswer.gated_qa.model import OBJECT_WIDTH
@@ -48,16 +49,7 @@ class ObjectFolder:
 
     def _mapped(self, clip: Clip) -> NDArray:
         path = self._path(clip)
-        try:
-            features = np.load(path, mmap_mode="r", allow_pickle=False)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        except (ValueError, EOFError):
-            raise InputError(
-                f"{path}: cut short, or pickled. A pickle can run code, so it is not opened. If "
-                "you trust it, load it with numpy.load(path, allow_pickle=True), pad each frame "
-                "with rows of zeros, and numpy.save the result as one float array"
-            ) from None
+        features = mapped(path)
         if features.ndim != 3 or len(features) != len(clip.frames):
             raise InputError(
                 f"{path}: expected the shape ({len(clip.frames)} frames, objects, width), "

@@ -4,15 +4,12 @@ from pathlib import Path
 from typing import Literal
 
 import safetensors.torch
-from pydantic import ValidationError
 
-from vidanswer.errors import InputError
+from vidanswer.arrays import MANIFEST, WEIGHTS, read_model
 from vidanswer.gated_qa.embedding import VectorSettings
 from vidanswer.gated_qa.model import GatedQA
 from vidanswer.gated_qa.settings import ModelSettings
-from vidanswer.schema import Section, first_problem
-
-WEIGHTS, MANIFEST = "model.safetensors", "model.json"
+from vidanswer.schema import Section
 
 
 class Manifest(Section):
@@ -31,13 +28,7 @@ def save(model: GatedQA, vectors: VectorSettings, gate_cut: float, folder: Path)
 
 
 def load(folder: Path) -> tuple[GatedQA, Manifest]:
-    try:
-        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        state = safetensors.torch.load_file(folder / WEIGHTS)
-    except ValidationError as error:
-        raise InputError(f"{folder / MANIFEST}: {first_problem(error)}") from None
-    except (OSError, safetensors.SafetensorError) as error:
-        raise InputError(f"{folder}: not a vidanswer model ({error})") from None
+    manifest, state = read_model(folder, Manifest)
     model = GatedQA(manifest.model, len(state["mean"]))
     model.load_state_dict(state)
     return model.eval(), manifest

@@ -8,16 +8,15 @@ import safetensors.torch
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from pydantic import ValidationError
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
+from vidanswer.arrays import MANIFEST, WEIGHTS, read_model
 from vidanswer.errors import InputError
 from vidanswer.healthvidqa.settings import Backbone
 from vidanswer.pretrained import pretrained
-from vidanswer.schema import Section, first_problem
+from vidanswer.schema import Section
 
-WEIGHTS, MANIFEST = "model.safetensors", "model.json"
 ADAPTER_RANK = 16
 BATCH_TOKENS = 2048
 
@@ -85,13 +84,7 @@ def save(model: nn.Module, folder: Path) -> None:
 
 def load(kind: Callable[[S], M], settings: type[S], folder: Path) -> M:
     """Ready for inference, with any adapters merged."""
-    try:
-        manifest = Manifest[settings].model_validate_json((folder / MANIFEST).read_bytes())  # type: ignore[valid-type]
-        learned = safetensors.torch.load_file(folder / WEIGHTS)
-    except ValidationError as error:
-        raise InputError(f"{folder / MANIFEST}: {first_problem(error)}") from None
-    except (OSError, safetensors.SafetensorError) as error:
-        raise InputError(f"{folder}: not a vidanswer model ({error})") from None
+    manifest, learned = read_model(folder, Manifest[settings])  # type: ignore[valid-type]
     model = kind(manifest.model)
     if learned.keys() != {name for name, p in model.named_parameters() if p.requires_grad}:
         raise InputError(f"{folder}: {WEIGHTS} does not fit the network that {MANIFEST} describes")

@@ -9,17 +9,16 @@ from typing import Literal
 
 import safetensors.torch
 import torch
-from pydantic import PositiveFloat, PositiveInt, ValidationError
+from pydantic import PositiveFloat, PositiveInt
 from transformers import AutoModel, AutoTokenizer
 
-from vidanswer.errors import InputError
+from vidanswer.arrays import MANIFEST, WEIGHTS, read_model
 from vidanswer.localize.model import SpanModel
 from vidanswer.localize.settings import ModelSettings
 from vidanswer.localize.units import Cutter
 from vidanswer.pretrained import pretrained
-from vidanswer.schema import Section, first_problem
+from vidanswer.schema import Section
 
-WEIGHTS, MANIFEST = "model.safetensors", "model.json"
 ADAPTER_SCALE = 2
 
 
@@ -79,13 +78,7 @@ def save(model: SpanModel, folder: Path, temperature: float = 1.0) -> None:
 
 def load(folder: Path) -> tuple[SpanModel, Cutter, Manifest]:
     """A stored model in fp32, its adapters merged into the encoder; and its settings."""
-    try:
-        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        stored = safetensors.torch.load_file(folder / WEIGHTS)
-    except ValidationError as error:
-        raise InputError(f"{folder / MANIFEST}: {first_problem(error)}") from None
-    except (OSError, safetensors.SafetensorError) as error:
-        raise InputError(f"{folder}: not a vidanswer model ({error})") from None
+    manifest, stored = read_model(folder, Manifest)
     model, cutter = build(manifest.model)
     state, learned = model.state_dict(), {name: tensor.float() for name, tensor in stored.items()}
     for name in [name for name in learned if ".lora_A." in name]:

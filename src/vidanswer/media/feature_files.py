@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from vidanswer.arrays import mapped
 from vidanswer.errors import InputError
 from vidanswer.transcript import Span
 
@@ -22,15 +23,7 @@ class FeatureFolder:
     def during(self, video: str, span: Span) -> NDArray:
         """(seconds, width); at least the one row nearest to the span."""
         path = self.folder / f"{video}.npy"
-        try:
-            rows = np.load(path, mmap_mode="r", allow_pickle=False)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        except (ValueError, EOFError):
-            raise InputError(
-                f"{path}: cut short, or pickled. A pickle can run code, so it is not opened. If "
-                "you trust it, load it with allow_pickle=True and save it as one float array"
-            ) from None
+        rows = mapped(path)
         if rows.ndim != 2 or not rows.size or rows.shape[1] != (self.width or rows.shape[1]):
             wanted = f"(seconds, {self.width or 'width'})"
             raise InputError(f"{path}: expected the shape {wanted}, not {rows.shape}")

@@ -1,0 +1,37 @@
+"""A vector for each picture, from a pretrained vision model."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import torch
+from numpy.typing import NDArray
+from PIL.Image import Image
+from transformers import AutoImageProcessor, AutoModel
+
+from vidanswer.pretrained import pretrained
+from vidanswer.schema import Checkpoint
+
+PICTURES_AT_ONCE = 8
+
+
+class VisionEncoder:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        name, revision = checkpoint.name, checkpoint.revision
+        with pretrained(name, revision, "preprocessor_config.json", tokenizer=False) as source:
+            # The whole frame, squeezed: a central crop would drop the sides of a wide picture.
+            square = {"size": {"height": 224, "width": 224}, "do_center_crop": False}
+            self.processor = AutoImageProcessor.from_pretrained(**source, **square)
+            self.model = AutoModel.from_pretrained(**source, dtype=torch.float32)
+        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+
+    @torch.inference_mode()
+    def __call__(self, pictures: Iterable[Image]) -> Iterator[NDArray]:
+        """(pictures, width), a few at a time."""
+        small = (self.processor(each, return_tensors="pt").pixel_values for each in pictures)
+        while batch := list(islice(small, PICTURES_AT_ONCE)):
+            yield (
+                self.model(torch.cat(batch).to(self.model.device))
+                .pooler_output.half()
+                .cpu()
+                .numpy()
+            )
