@@ -178,7 +178,7 @@ selection:                  # paper A, from here on
     window_tokens: 128
     training_windows: 2     # drawn from a transcript at each step
   training:
-    {seed: 0, epochs: 4, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
+    {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: constant, warmup_share: 0.06}
 
 splitting:
