@@ -122,7 +122,8 @@ if step == "embed":
 # The paper trains on 122,039 questions, and we have about 2,000: too few to learn what it means for
 # two words to match. **Our variant** adds, to each frame, how well the *frozen* vectors of the
 # question, the option and the option's new words match it, and how that compares with the other
-# frames and the other options.
+# frames and the other options. It also learns where in a clip such a question usually points, and
+# damps the paper's own path. [The manual](../docs/paper-b.md) lists every choice and reduction.
 #
 # The paper does not score *where*. We decode a span from the local gate of the **predicted** option:
 # the run of frames that most exceeds a cut between that gate's lowest and highest value.
@@ -257,7 +258,7 @@ from vidanswer.study.report import Report
 report = Report(ws, "09_tvqa")
 reported = report.reported("tvqa")
 dialogue, visual = Results(ws, "dialogue"), Results(ws, "visual")
-PAPER, OURS, BLIND = "Paper B's model", "Ours: with frozen matches", "Question only"
+PAPER, OURS, BLIND = "Paper B's model", "Our variant", "Question only"
 MODELS = {BLIND: "question_only", PAPER: "paper", OURS: "ours"}
 
 
@@ -307,14 +308,14 @@ report.say(
 report.table("visual", table(visual, ["Accuracy", "mIoU", "mIoP", "Acc@GQA"]))
 
 # %%
-figure, grid = plt.subplots(2, 2, figsize=(plots.PAGE, 3.9))
+figure, grid = plt.subplots(2, 2, figsize=(plots.PAGE, 4.1))
 for row, results in zip(grid, (dialogue, visual), strict=True):
     for axes, metric in zip(row, ("Accuracy", "mIoU"), strict=True):
         known = {name: estimate(scores, metric) for name, scores in systems(results).items()}
         shown = {n: e for n, e in known.items() if e and not n.startswith("Ceiling")}
         own = {OURS: plots.BLUE, PAPER: plots.ORANGE}
         plots.intervals(axes, shown, [own.get(name, plots.GREY) for name in shown])
-        axes.set_xlabel(f"{results.data}: {metric} (%), 95% intervals")
+        axes.set(title=results.data, xlabel=f"{metric} (%), 95% intervals")
 report.figure("scores", figure)
 
 # %% [markdown]
@@ -323,7 +324,7 @@ report.figure("scores", figure)
 # Each test flips the sign of whole episodes or videos.
 
 # %%
-AGAINST = {"Accuracy": (BLIND, "Word overlap"), "mIoU": ("Whole clip", "Position prior")}
+AGAINST = {"Accuracy": (BLIND, "Word overlap"), "mIoU": ("Whole clip", "Position prior", BLIND)}
 gaps = {}
 for kind, results in {"dialogue": dialogue, "visual": visual}.items():
     scored = systems(results)
@@ -335,7 +336,7 @@ report.table(
     "paired_tests",
     pd.DataFrame(
         {"Data": data[kind], "Metric": metric, "Model": model, "Against": other}
-        | {"Gain": str(gap.difference), "p": f"{gap.p:.4f}", "Better?": verdict(gap)}
+        | {"Gain": str(gap.difference), "p": f"{gap.p:.4f}", "That it is better": verdict(gap)}
         for (kind, metric, model, other), gap in gaps.items()
     ),
 )
@@ -400,10 +401,15 @@ for kind, results in {"dialogue": dialogue, "visual": visual}.items():
     findings.append(
         f"**{results.data}.** Ours scores **{score[OURS]}**, the paper's model {score[PAPER].value:.1f} "
         f"and the question alone {score[BLIND].value:.1f}. That the clip helps: {verdict(over_blind)} "
-        f"(p = {over_blind.p:.4f}). That frozen matches help: {verdict(over_paper)} "
+        f"(p = {over_blind.p:.4f}). That our variant is better: {verdict(over_paper)} "
         f"(p = {over_paper.p:.4f}). Our spans beat {sum(verdict(g) == 'holds' for g in grounds)} of the "
         f"{len(grounds)} grounding baselines, and score {estimate(results.scores('ours'), 'mIoU').value:.1f} mIoU."
     )
+blind = gaps["visual", "mIoU", PAPER, BLIND]
+findings.append(
+    f"**Where, without dialogue.** A question alone hints at where to look. On {visual.data}, the paper's "
+    f"model differs from that by {blind.difference} mIoU (p = {blind.p:.3f})."
+)
 shows = spreads[0]
 findings.append(
     f"**Evenness.** Across shows or seasons, the paper's model deviates by {shows['std.']} points, "

@@ -145,14 +145,14 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
     variants:
       mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
       mean_bce_iofsm: {streams: [subtitles, objects], frame_losses: [mean_bce, iofsm]}
-  visual_roberta:           # table 3, rows 6 to 8
+  visual_roberta:           # table 3, rows 6 to 8. At the common rate and length, its loss hardly fell
     clip_sets: [nextgqa]
     vectors: roberta
     folds: [0]
     variants:
-      captions: {}
-      mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
-      bbce_iofsm: {streams: [subtitles, objects]}
+      captions: {learning_rate: 0.0008, epochs: 7, patience: 7}
+      mean_bce: {learning_rate: 0.0008, epochs: 7, patience: 7, streams: [subtitles, objects], frame_losses: [mean_bce]}
+      bbce_iofsm: {learning_rate: 0.0008, epochs: 7, patience: 7, streams: [subtitles, objects]}
   final:                    # the weights to keep, for `vidanswer choose`
     clip_sets: [tvqa_plus, nextgqa]
     vectors: small

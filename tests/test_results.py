@@ -1,5 +1,6 @@
 """The committed results agree with the shipped weights, with each other and with the README."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -10,9 +11,11 @@ import jupytext
 import nbformat
 import pandas as pd
 import pytest
+import yaml
 from conftest import ROOT
 
 import vidanswer
+from vidanswer.gated_qa import chooser
 from vidanswer.localize.finder import SHIPPED
 from vidanswer.sources.export import export
 from vidanswer.study.runs import checksum
@@ -87,3 +90,26 @@ def test_tables_are_rebuilt_byte_for_byte_with_no_data_and_no_torch(source, tmp_
         return {p.name: p.read_bytes() for p in (root / "outputs/tables" / source.stem).iterdir()}
 
     assert tables(tmp_path) == tables(ROOT)
+
+
+def test_the_shipped_chooser_is_the_studys_final_fit():
+    locked = yaml.safe_load((ROOT / "dvc.lock").read_text())["stages"]["experiment@final"]
+    (folder,) = (out for out in locked["outs"] if out["path"] == "models/final")
+    listing = [
+        {"md5": hashlib.md5(path.read_bytes()).hexdigest(), "relpath": f"ours/{path.name}"}
+        for path in sorted(chooser.SHIPPED.iterdir())
+    ]
+    assert f"{hashlib.md5(json.dumps(listing).encode()).hexdigest()}.dir" == folder["md5"]
+
+
+@pytest.mark.parametrize(("name", "table"), [("tvqa_plus", "dialogue"), ("nextgqa", "visual")])
+def test_paper_bs_headlines_are_its_tables_and_the_readme_repeats_them(name, table):
+    rows = pd.read_csv(OUTPUTS / f"tables/09_tvqa/{table}.csv", index_col="System")
+    for suffix, system in {"accuracy": "Our variant", "question_only": "Question only"}.items():
+        headline = load("outputs/headline.json")[f"{name}_{suffix}"]
+        assert float(rows.Accuracy[system].split()[0]) == pytest.approx(
+            headline["value"], abs=0.055
+        )
+    for system in ("Question only", "Paper B's model", "Our variant"):
+        for metric in ("Accuracy", "mIoU"):
+            assert rows[metric][system] in (ROOT / "README.md").read_text()
