@@ -7,8 +7,12 @@ RUN := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
 REPORTS := $(filter-out notebooks/00_tour.py,$(patsubst %.ipynb,%.py,$(wildcard notebooks/*.ipynb)))
 INPUTS := $(notdir $(wildcard inputs/*))
 REPRO := $(RUN) OMP_NUM_THREADS=1 dvc --wait-for-lock repro
-# A small stage is mostly Python starting up, on one core. These two groups share no stage.
-WORK := review+refusal+library+baselines looks+experiment+evaluate+calibrate
+# A small stage is mostly Python starting up, on one core. So the demonstration runs two chains of
+# stages at a time; a last `dvc repro` does whatever they leave out.
+CHAIN_a := select split crf_frozen crf_tuned prompt generator questions healthvidqa review library refusal
+CHAIN_b := clips embed experiment looks baselines train tune evaluate calibrate
+CHAIN_c := read@01_data read@02_video_selection read@03_segment_tagging read@09_tvqa read@12_your_videos
+CHAIN_d := read@04_question_generation read@05_healthvidqa read@06_localization read@10_ablations
 
 .PHONY: demo test study figures lab ship lock
 
@@ -21,15 +25,16 @@ demo: $(READY)
 	printf 'profile: sample\nfolders:\n $(foreach name,$(INPUTS), $(name): inputs/$(name)\n)' > $(DEMO)/params.yaml
 	printf '[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n' > $(DEMO)/.dvc/config
 	cd $(DEMO) && $(REPRO) step data
-	$(MAKE) -j2 $(addprefix demo-,$(WORK))
+	$(MAKE) -j2 chain-a chain-b
+	$(MAKE) -j2 chain-c chain-d
 	cd $(DEMO) && $(REPRO)
 	@echo
 	@echo "Done. The demonstration's notebooks, tables and figures are in $(DEMO). Open its tour with"
 	@echo "  $(VENV)/bin/jupyter lab $(DEMO)/notebooks/00_tour.ipynb"
 	@echo "or the real study's with: make lab"
 
-demo-%:
-	cd $(DEMO) && $(REPRO) $(subst +, ,$*)
+chain-%:
+	cd $(DEMO) && $(REPRO) --single-item $(CHAIN_$*)
 
 test: $(READY)
 	$(RUN) ruff check .

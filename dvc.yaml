@@ -592,6 +592,7 @@ stages:
     deps:
       - notebooks/00_tour.py
       - outputs/tables/06_localization/test.md
+      - outputs/tables/09_tvqa/dialogue.md
       - src/vidanswer
     outs:
       - notebooks/00_tour.ipynb: {cache: false}

@@ -72,12 +72,18 @@ from vidanswer.study.workspace import find_root
 Markdown((find_root() / "outputs/tables/06_localization/test.md").read_text())
 
 # %% [markdown]
+# The second paper chooses among five answers about a TV clip, and says which frames show it.
+
+# %%
+Markdown((find_root() / "outputs/tables/09_tvqa/dialogue.md").read_text())
+
+# %% [markdown]
 # ## Where to read on
 #
 # | notebook | its question |
 # |---|---|
 # | [01_data](01_data.ipynb) | What data is there, and what is missing from it? |
-# | [02](02_video_selection.py), [03](03_segment_tagging.py), [04](04_question_generation.py), [05](05_healthvidqa.py) | Can unlabelled videos be turned into training data? |
+# | [02](02_video_selection.py), [03](03_segment_tagging.py), [04](04_question_generation.py), [05](05_healthvidqa.py) | Can unlabelled videos be turned into training data? (Run only on the sample so far.) |
 # | [06_localization](06_localization.ipynb) | How does the model work, and how well? |
 # | [09_tvqa](09_tvqa.ipynb) | Given five options, which is right, and which frames show it? |
 # | [10_ablations](10_ablations.ipynb) | Which parts of that model earn their place? |
