@@ -36,7 +36,8 @@ averaged = Results(ws, "visual_mean_bce")
 # Frame attention needs a second stream, so these run on the set with described frames. Rows 1 to 7
 # read the subtitles' stream and the objects; row 8 adds the captions. *Single-Att* attends one way,
 # with no frame attention. *Frame-Span* predicts a start and an end in place of gates. "w/o NewLoss"
-# is plain BCE, averaged over frames; table 4 below shows why it is not summed.
+# is plain BCE, averaged over frames; table 4 below shows why it is not summed. In the study, the
+# RoBERTa rows have [a slower schedule](../docs/paper-b.md) than the others.
 
 # %%
 TABLE_3 = {
@@ -83,7 +84,7 @@ report.figure("paper_b_table_3", figure)
 #
 # Eq. 26 *sums* BCE over frames, which makes it tens of times the answer's loss, while BBCE is two
 # means. A gap between them would then be of scale, and not of balance. So the paper's five rows use BCE
-# averaged, which did far better on validation, and the last two have it as written.
+# averaged, which did far better on NExT-GQA's validation fold, and the last two have it as written.
 
 # %%
 BOTH, SUMMED = "BBCE + IOFSM", "BCE, summed"

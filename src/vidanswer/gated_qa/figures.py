@@ -70,7 +70,7 @@ def frame_scores(axes: Axes, look: Look, colour: str = plots.BLUE) -> None:
         axes.axvspan(
             *part, color=plots.GREY, alpha=0.2, linewidth=0, label=None if i else "gold span"
         )
-    axes.bar(look.frame_seconds, look.gate, 0.8 * FRAME_SECONDS, color=colour, linewidth=0)
+    axes.plot(look.frame_seconds, look.gate, "o-", color=colour, markersize=3)
     axes.plot(look.span, (1.06, 1.06), color="black", linewidth=2, label="decoded span")
     axes.set(xlabel="Time in the clip (s)", ylabel="Local gate", ylim=(0, 1.1))
 
