@@ -136,7 +136,8 @@ report.table("paper_b_table_4_dialogue", pd.DataFrame(table_4(word_only, dialogu
 # ## Which of paper B's claims hold?
 #
 # Each claim is that one row beats another. It *holds*, or is *reversed*, if a paired test gives
-# p < 0.05. There are many tests and one seed, so a lone p near 0.05 is weak evidence.
+# p < 0.05. The paper claims accuracy alone; we ask the same of mIoU.
+# There are many tests and one seed, so a lone p near 0.05 is weak evidence.
 
 # %%
 ROW_CLAIMS = {

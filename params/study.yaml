@@ -145,7 +145,7 @@ experiments:                # a stage each. Fold 0 alone is the fixed split
     variants:
       mean_bce: {streams: [subtitles, objects], frame_losses: [mean_bce]}
       mean_bce_iofsm: {streams: [subtitles, objects], frame_losses: [mean_bce, iofsm]}
-  visual_roberta:           # table 3, rows 6 to 8. At the common rate and length, its loss hardly fell
+  visual_roberta:           # table 3, rows 6 to 8. On the common schedule, row 8's loss hardly fell
     clip_sets: [nextgqa]
     vectors: roberta
     folds: [0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import torch
 from numpy.typing import NDArray
@@ -19,7 +20,10 @@ class VisionEncoder:
         name, revision = checkpoint.name, checkpoint.revision
         with pretrained(name, revision, "preprocessor_config.json", tokenizer=False) as source:
             # The whole frame, squeezed: a central crop would drop the sides of a wide picture.
-            square = {"size": {"height": 224, "width": 224}, "do_center_crop": False}
+            square: dict[str, Any] = {
+                "size": {"height": 224, "width": 224},
+                "do_center_crop": False,
+            }
             self.processor = AutoImageProcessor.from_pretrained(**source, **square)
             self.model = AutoModel.from_pretrained(**source, dtype=torch.float32)
         self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
