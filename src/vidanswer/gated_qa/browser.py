@@ -17,8 +17,9 @@ class Browser(widgets.VBox):
     """Nothing is loaded until it is used. `clip_sets` and `models` are folders, by name."""
 
     def __init__(self, clip_sets: dict[str, Path], models: dict[str, Path]) -> None:
-        self.clips = widgets.Dropdown(options={"sample": None} | clip_sets, description="Clips")
-        self.model = widgets.Dropdown(options={"shipped": None} | models, description="Model")
+        self.clip_sets, self.models = {"sample": None} | clip_sets, {"shipped": None} | models
+        self.clips = widgets.Dropdown(options=list(self.clip_sets), description="Clips")
+        self.model = widgets.Dropdown(options=list(self.models), description="Model")
         self.question = widgets.IntSlider(description="Question", continuous_update=False)
         self.frame = widgets.IntSlider(description="Frame", continuous_update=False)
         self.show, self.output = widgets.Button(description="Show"), widgets.Output()
@@ -26,9 +27,7 @@ class Browser(widgets.VBox):
         self.show.on_click(lambda _: self.draw())
         self.frame.observe(lambda change: self.draw(change.new), "value")
         for control in (self.clips, self.model, self.question):
-            control.observe(
-                lambda _: self.draw(), "index" if control is not self.question else "value"
-            )
+            control.observe(lambda _: self.draw(), "value")
         choices = widgets.HBox([self.clips, self.model, self.show])
         super().__init__([choices, widgets.HBox([self.question, self.frame]), self.output])
 
@@ -40,12 +39,12 @@ class Browser(widgets.VBox):
         try:
             self.output.clear_output(wait=True)
             with self.output:
-                clips, questions = _clip_set(self.clips.value)
+                clips, questions = _clip_set(self.clip_sets[self.clips.value])
                 self.question.max = len(questions) - 1
                 asked = questions[self.question.value]
                 clip = clips[asked.clip_id]
                 frame = None if frame is None else min(frame, len(clip.frames) - 1)
-                self.look = _chooser(self.model.value).look(clip, asked, frame=frame)
+                self.look = _chooser(self.models[self.model.value]).look(clip, asked, frame=frame)
                 self.frame.max = len(clip.frames) - 1
                 self.frame.value = next((each.frame for each in self.look.streams.values()), 0)
                 figure = overview(self.look)

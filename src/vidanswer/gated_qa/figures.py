@@ -83,7 +83,9 @@ def overview(look: Look, picture: Any = None) -> Figure:
     ]
     views += [(frame_to_frame, (name,)) for name in look.frame_weights]
     rows = -(-len(views) // 2)
-    figure, grid = plt.subplots(rows, 2, figsize=(1.3 * plots.PAGE, 3.2 * rows), squeeze=False)
+    figure, grid = plt.subplots(
+        rows, 2, figsize=(1.3 * plots.PAGE, 3.2 * rows), squeeze=False, layout="constrained"
+    )
     for axes, (draw, more) in zip(grid.flat, views, strict=False):
         draw(axes, look, *more)
     for axes in grid.flat[len(views) :]:

@@ -66,7 +66,8 @@ class Rater(widgets.VBox):
         row, self._showing = self.items.iloc[self.number.value - 1], True
         self.about.value = (
             f"<p><b class='mathjax_ignore tex2jax_ignore'>{html.escape(row.question)}</b><br>"
-            f"<a href='{html.escape(link(row.video_id, row.start))}' target='_blank'>Watch "
+            f"<a href='{html.escape(link(row.video_id, row.start))}' target='_blank'>"
+            "<u>Watch</u> "
             f"{html.escape(row.video_id)} from {minutes(row.start)} to {minutes(row.end)}</a></p>"
         )
         for name, buttons in self.answers.items():
