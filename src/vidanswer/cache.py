@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -24,3 +25,13 @@ def content_digest(path: Path) -> str:
     """The key to what was made from a file, under whatever name it has now."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def made_once(kind: str, source: Path, ending: str, write: Callable[[Path], object]) -> Path:
+    """The cached file that `write` makes from `source`. It appears whole or not at all."""
+    stored = cache_folder(kind) / f"{content_digest(source)}-{ending}"
+    if not stored.exists():
+        partial = stored.with_suffix(f".{os.getpid()}{stored.suffix}")
+        write(partial)
+        partial.replace(stored)
+    return stored

@@ -3,7 +3,6 @@
 import filecmp
 import functools
 import math
-import os
 import shutil
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from vidanswer.cache import cache_folder, content_digest
+from vidanswer.cache import made_once
 from vidanswer.errors import InputError
 from vidanswer.schema import Checkpoint
 from vidanswer.videos import is_media, require_media
@@ -60,14 +59,12 @@ def _stored(path: Path) -> Path:
     """Made once, and found again by the file's content."""
     from vidanswer.media.container import picture_seconds, pictures
 
-    stored = cache_folder(f"frames-{FORMAT}") / f"{content_digest(path)}-{ENCODER.revision[:8]}.npy"
-    if not stored.exists():
+    def write(target: Path) -> None:
         seconds = math.ceil(picture_seconds(path))
         shown = tqdm(pictures(path, 1), f"Watching {path.name}", seconds, unit="s", delay=1)
-        partial = stored.with_suffix(f".{os.getpid()}.npy")
-        np.save(partial, np.concatenate(list(_encoder()(picture for _, picture in shown))))
-        partial.replace(stored)
-    return stored
+        np.save(target, np.concatenate(list(_encoder()(picture for _, picture in shown))))
+
+    return made_once(f"frames-{FORMAT}", path, f"{ENCODER.revision[:8]}.npy", write)
 
 
 @functools.cache

@@ -35,7 +35,7 @@ def pool_speech(tables: Tables, captions: Path) -> list[tuple[PoolVideo, Transcr
 
 
 def said(transcript: Transcript) -> str:
-    return " ".join(word.text for word in transcript.words)
+    return transcript.text() if transcript.words else ""
 
 
 def never_tagged(tables: Tables) -> set[str]:
@@ -100,7 +100,9 @@ def question_pairs(
         transcript = tables.transcripts.get(question.video_id)
         text = plain(transcript.text(question.answer) if transcript else question.answer_text)
         if text or split != "train":
-            frames = features.during(question.video_id, question.answer) if features else None
+            frames = (
+                None if features is None else features.during(question.video_id, question.answer)
+            )
             pairs.append((question, Pair(text, question.text, frames)))
     return pairs
 

@@ -37,8 +37,7 @@ class Pipeline:
             self.taggers["prompt"] = backbone.load(PromptTagger, PromptModel, folder / "prompt")
 
     def __call__(self, video: Transcript) -> dict[Tagger, Found]:
-        text = " ".join(word.text for word in video.words)
-        selected = bool(video.words) and self.selector.classify(text) == 0
+        selected = bool(video.words) and self.selector.classify(video.text()) == 0
         segments = self.splitter.split(video) if selected else []
         seconds = video.end if video.words else 0.0
         return {

@@ -1,7 +1,6 @@
 """Paper B's visual streams for a video file: made once, and found again by the file's content."""
 
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from PIL.Image import Image
 from pydantic import TypeAdapter
 from tqdm import tqdm
 
-from vidanswer.cache import cache_folder, content_digest
+from vidanswer.cache import made_once
 from vidanswer.gated_qa.clips import FRAME_SECONDS, Frame
 from vidanswer.media.container import pictures
 from vidanswer.schema import Checkpoint
@@ -38,19 +37,19 @@ FRAMES = TypeAdapter(tuple[Frame, ...])
 
 def describe(path: Path, seconds: float) -> tuple[tuple[Frame, ...], NDArray]:
     """The frames, and their objects' features as (frames, 20, 2048)."""
-    models = f"{DETECTOR.revision[:8]}-{CAPTIONER.revision[:8]}"
-    stored = cache_folder(f"scenes-{FORMAT}") / f"{content_digest(path)}-{models}.npz"
-    if not stored.exists():
+
+    def write(target: Path) -> None:
         count = int(np.ceil(seconds / FRAME_SECONDS))
         watched = tqdm(_watch(path), f"Watching {path.name}", count, unit="frame", delay=1)
         frames, features = zip(*watched, strict=True)
-        partial = stored.with_suffix(f".{os.getpid()}.npz")
         np.savez(
-            partial,
+            target,
             frames=FRAMES.dump_json(frames).decode(),
             features=np.array(features, np.float16),
         )
-        partial.replace(stored)
+
+    models = f"{DETECTOR.revision[:8]}-{CAPTIONER.revision[:8]}"
+    stored = made_once(f"scenes-{FORMAT}", path, f"{models}.npz", write)
     with np.load(stored) as arrays:
         return FRAMES.validate_python(json.loads(str(arrays["frames"]))), arrays["features"]
 
