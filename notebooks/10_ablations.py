@@ -82,7 +82,7 @@ report.figure("paper_b_table_3", figure)
 # outside the gold span; `std` is their deviation over questions. Only these columns look at the right
 # answer's gate. The mIoU is of the span that the *predicted* option's gate gives.
 #
-# Eq. 26 *sums* BCE over frames, which makes it tens of times the answer's loss, while BBCE is two
+# Eq. 26 *sums* BCE over frames, which makes it several times the answer's loss, while BBCE is two
 # means. A gap between them would then be of scale, and not of balance. So the paper's five rows use BCE
 # averaged, which did far better on NExT-GQA's validation fold, and the last two have it as written.
 

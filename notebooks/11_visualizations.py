@@ -68,7 +68,7 @@ report.table(
 )
 
 # %% [markdown]
-# The examples were named before any model was trained, and are shown whether it gets them right or not.
+# The examples were named before any model had read them, and are shown whether it gets them right or not.
 #
 # ## Words to words, and to objects (figure 5)
 #
@@ -160,7 +160,7 @@ report.say(
 # ## Any other example
 #
 # In JupyterLab, press **Show**, then step through the questions and frames. The shipped model and
-# the sample are always there; `dvc repro` adds the real clips and every trained variant.
+# the sample are always there; `dvc repro` adds the real clips and more of the trained variants.
 
 # %%
 from vidanswer.gated_qa.browser import Browser
