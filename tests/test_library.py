@@ -28,6 +28,15 @@ def test_the_right_video_then_the_moment(localizer):
     assert library.ask(localizer, "How to replace the timing belt on a tractor?") == []
 
 
+@pytest.mark.parametrize(("top", "reads"), [(1, 1), (3, 3)])
+def test_a_video_that_cannot_win_is_not_read(localizer, monkeypatch, top, reads):
+    library, read, ask = Library(sample.CAPTIONS), [], localizer.ask
+    everything = library.moments(localizer, WRAP, 3, top, always=False)
+    monkeypatch.setattr(localizer, "ask", lambda *a, **k: read.append(1) or ask(*a, **k))
+    assert library.ask(localizer, WRAP, top) == everything[:top]
+    assert len(read) <= reads
+
+
 def test_scores_fall_with_retrieval_by_hand():
     assert combined(0.8, bm25=9, best_bm25=9) == 0.8
     assert combined(0.8, bm25=4, best_bm25=9, power=2) == 0.2
