@@ -1,13 +1,12 @@
 """Videos a minute for `vidanswer build`, at 100 and at 1,000 videos, from a cold start.
 
-The videos are the pool's transcripts, a third of them instructional. It needs the models of
-`dvc repro healthvidqa`.
+The videos are the pool's transcripts, a third of them instructional.
 """
 
 import tempfile
 from pathlib import Path
 
-from common import ROOT, command, copies_of_the_pool, record
+from common import command, copies_of_the_pool, record
 
 SIZES = (100, 1_000)
 
@@ -15,8 +14,7 @@ SIZES = (100, 1_000)
 def main(scratch: Path) -> None:
     results = {}
     for size, folder in copies_of_the_pool(scratch, SIZES).items():
-        models = ROOT / "models" / "healthvidqa"
-        timed = command("build", folder, "--out", scratch / f"out-{size}", "--models", models)
+        timed = command("build", folder, "--out", scratch / f"out-{size}")
         results[f"{size} videos"] = timed | {"videos_a_minute": round(60 * size / timed["seconds"])}
     record("build", results)
 

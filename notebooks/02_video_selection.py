@@ -45,8 +45,8 @@ if step == "select":
     from vidanswer.healthvidqa.settings import SelectionSettings
     from vidanswer.sources.gather import Folders
     from vidanswer.sources.tables import Tables
-    from vidanswer.study.runs import Run, remembered
-    from vidanswer.training import fit
+    from vidanswer.study.runs import Run
+    from vidanswer.study.trials import Trials
 
     settings = ws.profile.section("selection", SelectionSettings)
     run = Run(ws, "selection", settings.model_dump())
@@ -84,36 +84,25 @@ if step == "select":
 
 # %% tags=["select"]
 if step == "select":
-    checkpoints = run.checkpoints(ws.read("data/tables"))
+    trials = Trials(run, ws.read("data/tables"))
 
-    def transformer(name, examples, validate, epochs):
+    def transformer(trial, examples, judge, epochs):
         set_seed(settings.training.seed)
         model = TransformerSelector(settings.model)
         schedule = settings.training.model_copy(update={"epochs": epochs, "patience": epochs})
-        history = fit(
-            model,
-            examples,
-            lambda batch: {"examples": batch},
-            lambda: {"score": validate(model)},
-            schedule,
-            checkpoints / name,
-        )
+        history = trial.fit(model, examples, lambda: {"score": judge(model)}, schedule)
         return model, [row["score"] for row in history]
 
-    def curve(number, fitted, held):
-        most = settings.training.epochs
-        return remembered(
-            checkpoints / f"fold-{number}.{ws.process}.json",
-            lambda: transformer(f"fold-{number}", fitted, lambda m: score(m, held), most)[1],
-        )
+    def curve(trial, fitted, held):
+        return transformer(trial, fitted, lambda m: score(m, held), settings.training.epochs)[1]
 
-    curves = [curve(number, *parts) for number, parts in enumerate(folds)]
+    curves = [trials[f"fold-{number}"].once(curve, *parts) for number, parts in enumerate(folds)]
     by_epochs = dict(enumerate(np.mean(curves, axis=0), 1))
     cost, epochs = (max(tried, key=tried.get) for tried in (by_cost, by_epochs))
     # Nothing is held out now. The clock is a score that only rises, so the last epoch is kept.
     selectors = {
         "tfidf": tfidf(training, cost),
-        "transformer": transformer("all", training, lambda _: time.time(), epochs)[0],
+        "transformer": transformer(trials["all"], training, lambda _: time.time(), epochs)[0],
     }
 
 # %% [markdown]

@@ -37,7 +37,7 @@ if step == "split":
     from vidanswer.healthvidqa.splitter import Splitter, boundaries
     from vidanswer.sources.tables import Tables
     from vidanswer.study.runs import Run
-    from vidanswer.training import fit
+    from vidanswer.study.trials import Trials
 
     settings = ws.profile.section("splitting", SplittingSettings)
     run = Run(ws, "splitter", settings.model_dump())
@@ -64,10 +64,8 @@ if step == "split":
         }
         return {"score": max(scores.values()), "threshold": max(scores, key=scores.get)}
 
-    checkpoints = run.checkpoints(ws.read("data/tables"))
-    history = fit(
-        splitter, windows, lambda b: {"examples": b}, validate, settings.training, checkpoints
-    )
+    trial = Trials(run, ws.read("data/tables"))["splitter"]
+    history = trial.fit(splitter, windows, validate, settings.training)
     best = max(history, key=lambda row: row["score"])
     splitter.settings = settings.model.model_copy(update={"threshold": best["threshold"]})
     backbone.save(splitter, ws.write("models/splitter"))
@@ -136,54 +134,43 @@ if step == "split":
 
 # %% tags=["crf", "prompt"]
 if step in ("crf", "prompt"):
-    import shutil
-
     import numpy as np
     from transformers import set_seed
 
     from vidanswer.healthvidqa import backbone
     from vidanswer.healthvidqa.scores import f1, window_counts
     from vidanswer.healthvidqa.segments import read_tagged, to_runs
-    from vidanswer.study.runs import Run, read_record, remembered
-    from vidanswer.training import fit
+    from vidanswer.study.runs import Run, read_record
+    from vidanswer.study.trials import Trials
 
     videos = read_tagged(ws.read("data/segments.json"))
 
     def judge(tag, splits=("val", "test", "mval")):
+        """`tag` gives a video's tags for each way of decoding."""
         return [
-            {"split": split, "video_id": video.video_id}
-            | window_counts(to_runs(tag(video.segments)), to_runs(video.tags))
+            {"decoding": decoding, "split": split, "video_id": video.video_id}
+            | window_counts(to_runs(tags), to_runs(video.tags))
             for split in splits
             for video in videos[split]
+            for decoding, tags in tag(video.segments).items()
         ]
 
     def f1_w3(rows):
-        validation = [[r["w3"], r["predicted"], r["gold"]] for r in rows if r["split"] == "val"]
-        return float(f1(np.sum(validation, axis=0)))
+        """On validation, for each way of decoding."""
+        counts = {}
+        for row in (row for row in rows if row["split"] == "val"):
+            counts.setdefault(row["decoding"], []).append(
+                [row["w3"], row["predicted"], row["gold"]]
+            )
+        return {decoding: float(f1(np.sum(each, axis=0))) for decoding, each in counts.items()}
 
-    def train_each(run, makers, examples, training):
+    def train_each(run, train, names):
         """Train and score each tagger, and keep the one that is best on validation."""
-        checkpoints, own = run.checkpoints(ws.read("data/segments.json")), f"process-{ws.process}"
-
-        def train(name):
-            set_seed(training.seed)
-            tagger = makers[name]()
-
-            def validate():
-                return {"score": f1_w3(judge(tagger.tag, ["val"]))}
-
-            fit(tagger, examples, lambda b: {"examples": b}, validate, training, checkpoints / name)
-            backbone.save(tagger, checkpoints / name / own / "model")
-            return judge(tagger.tag)
-
-        found = {
-            name: remembered(checkpoints / name / own / "rows.json", lambda name=name: train(name))
-            for name in makers
-        }
-        validation = {name: f1_w3(rows) for name, rows in found.items()}
+        trials = Trials(run, ws.read("data/segments.json"))
+        found = {name: trials[name].once(train, name) for name in names}
+        validation = {name: max(f1_w3(rows).values()) for name, rows in found.items()}
         best = max(validation, key=validation.get)
-        kept = checkpoints / best / own / "model"
-        shutil.copytree(kept, ws.write(f"models/{run.name}"), dirs_exist_ok=True)
+        trials[best].keep(ws.write(f"models/{run.name}"))
         run.save("videos", [{"system": name} | row for name in found for row in found[name]])
         return {"validation": validation, "best": best}
 
@@ -194,38 +181,92 @@ if step in ("crf", "prompt"):
 # > layer reads the sequence (Eq. 3) and gives tag scores $l_i$ (Eq. 4). A CRF scores a tagging $y$ by
 # > $$\mathcal{S}(y) = \sum_i M[y_{i-1}, y_i] + \sum_i l_i[y_i]. \tag{5}$$
 #
-# We forbid I-Seg after O, so every decoded tagging is valid. The group `frozen` compares encoders on
-# cached vectors; `tuned` then fine-tunes the best of them.
+# We forbid I-Seg after O, so every decoded tagging is valid. Beside the paper's tagger stand two changes
+# of ours. **Our head** takes the mean of a segment's tokens, and reads the sequence with an LSTM that is
+# told how alike neighbouring stretches are. **Expected** decoding replaces the **likeliest** tagging: it keeps
+# the runs whose chance of being nearly right passes a threshold, chosen on validation.
+#
+# The group `frozen` compares encoders on
+# stored vectors; `tuned` then fine-tunes the best of them.
+
+# %% tags=["vectors"]
+if step == "vectors":
+    import shutil
+
+    import torch
+
+    from vidanswer.healthvidqa.backbone import Pretrained
+    from vidanswer.healthvidqa.segment_vectors import distinct_texts, encode, save_vectors
+    from vidanswer.healthvidqa.segments import read_tagged
+    from vidanswer.healthvidqa.settings import Backbone
+    from vidanswer.pretrained import best_device
+    from vidanswer.study.runs import Run
+
+    wanted = {
+        key: ws.profile.values["crf"]["frozen"][key] for key in ("encoders", "segment_tokens")
+    }
+    run = Run(ws, "segment_vectors", wanted)
+    texts = distinct_texts(read_tagged(ws.read("data/segments.json")))
+    done = run.checkpoints(ws.read("data/segments.json"))
+    for name in wanted["encoders"]:
+        if not (path := done / f"{name}.safetensors").exists():
+            encoder = Pretrained(ws.profile.section(f"crf.frozen.encoders.{name}", Backbone))
+            with torch.no_grad():
+                vectors = encode(encoder.to(best_device()).eval(), texts, wanted["segment_tokens"])
+            save_vectors(vectors, path)
+        shutil.copy(path, ws.write(f"data/segment_vectors/{path.name}"))
+    run.finish(segments=len(texts))
 
 # %% tags=["crf"]
 if step == "crf":
-    from functools import partial
-
     from vidanswer.healthvidqa.crf import CrfTagger, Stretches
+    from vidanswer.healthvidqa.segment_vectors import load_vectors
     from vidanswer.healthvidqa.segments import even_tags
     from vidanswer.healthvidqa.settings import CrfModel, CrfSettings
 
     settings = ws.profile.section(f"crf.{variant}", CrfSettings)
     run = Run(ws, f"crf_{variant}", settings.model_dump())
-    names = (
-        [read_record(ws, f"crf_{settings.best_of}")["best"]]
-        if settings.best_of
-        else settings.encoders
-    )
+    names = [f"{encoder}-{head}" for encoder in settings.encoders for head in settings.heads]
+    if settings.best_of:
+        names = [read_record(ws, f"crf_{settings.best_of}")["best"]]
 
-    def make(encoder):
-        sizes = {"segment_tokens": settings.segment_tokens, "dropout": settings.dropout}
-        tagger = CrfTagger(CrfModel(encoder=encoder, **sizes))
-        tagger.cache = {} if encoder.learn == "nothing" else None
-        return tagger
+    def decoder(tagger, thresholds):
+        return lambda segments: dict(
+            zip(thresholds, tagger.taggings(segments, list(thresholds.values())), strict=True)
+        )
 
-    makers = {name: partial(make, settings.encoders[name]) for name in names}
-    stretches = Stretches(videos["train"], settings.crop_segments, settings.training.seed)
-    facts = train_each(run, makers, stretches, settings.training)
+    def train(trial, name):
+        encoder, head = name.rsplit("-", 1)
+        set_seed(settings.training.seed)
+        parts = {"encoder": settings.encoders[encoder], "segment_tokens": settings.segment_tokens}
+        tagger = CrfTagger(CrfModel(**parts, **dict(settings.heads[head])))
+        if tagger.settings.encoder.learn == "nothing":
+            tagger.known = load_vectors(
+                ws.read(f"data/segment_vectors/{encoder}.safetensors"), videos
+            )
+        if settings.best_of:
+            earlier = backbone.load(CrfTagger, CrfModel, ws.read(f"models/crf_{settings.best_of}"))
+            learned = {n: p for n, p in earlier.named_parameters() if p.requires_grad}
+            tagger.load_state_dict(learned, strict=False)
+        thresholds = {"likeliest": None} | {str(t): t for t in settings.thresholds}
 
-    evenly = {k: judge(lambda segments, k=k: even_tags(len(segments), k)) for k in range(1, 41)}
-    every = max(evenly, key=lambda k: f1_w3(evenly[k]))
-    run.save("baseline", evenly[every])
+        def validate():
+            scores = f1_w3(judge(decoder(tagger, thresholds), ["val"]))
+            return scores | {"score": max(scores.values())}
+
+        stretches = Stretches(videos["train"], settings.crop_segments, settings.training.seed)
+        history = trial.fit(tagger, stretches, validate, settings.training)
+        best = max(history, key=lambda row: row["score"])
+        kept = {"likeliest": None, "expected": max(settings.thresholds, key=lambda t: best[str(t)])}
+        threshold = thresholds[max(thresholds, key=best.get)]
+        tagger.settings = tagger.settings.model_copy(update={"threshold": threshold})
+        backbone.save(tagger, trial.model)
+        return judge(decoder(tagger, kept))
+
+    facts = train_each(run, train, names)
+    evenly = judge(lambda segments: {k: even_tags(len(segments), k) for k in range(1, 41)})
+    every = max(scores := f1_w3(evenly), key=scores.get)
+    run.save("baseline", [row for row in evenly if row["decoding"] == every])
     run.finish(baseline_every=every, **facts)
 
 # %% [markdown]
@@ -239,8 +280,6 @@ if step == "crf":
 
 # %% tags=["prompt"]
 if step == "prompt":
-    from functools import partial
-
     from vidanswer.healthvidqa.prompt import PromptTagger
     from vidanswer.healthvidqa.settings import PromptModel, PromptSettings
 
@@ -253,11 +292,24 @@ if step == "prompt":
     ]
     drawn = np.random.default_rng(0).permutation(len(segments))[: settings.training_segments]
     shared = {"encoder": settings.encoder, "segment_tokens": settings.segment_tokens}
-    makers = {
-        f"template-{row}": partial(PromptTagger, PromptModel(template=row, **shared))
-        for row in settings.templates
-    }
-    facts = train_each(run, makers, [segments[i] for i in drawn], settings.training)
+
+    def train(trial, name):
+        set_seed(settings.training.seed)
+        tagger = PromptTagger(PromptModel(template=name.removeprefix("template-"), **shared))
+
+        def tag(segments):
+            return {"likeliest": tagger.tag(segments)}
+
+        def validate():
+            """With one epoch there is nothing to choose."""
+            chooses = settings.training.epochs > 1
+            return {"score": f1_w3(judge(tag, ["val"]))["likeliest"] if chooses else 0}
+
+        trial.fit(tagger, [segments[i] for i in drawn], validate, settings.training)
+        backbone.save(tagger, trial.model)
+        return judge(tag)
+
+    facts = train_each(run, train, [f"template-{row}" for row in settings.templates])
     run.finish(training_segments=len(drawn), **facts)
 
 # %% [markdown]
@@ -305,7 +357,7 @@ TRIVIAL = f"A new answer every {records['crf_frozen']['baseline_every']} segment
 
 
 def systems(run_name):
-    return dict(list(read_table(ws, run_name, "videos").groupby("system", sort=False)))
+    return read_table(ws, run_name, "videos").groupby(["system", "decoding"], sort=False)
 
 
 def window_f1(rows, split, column):
@@ -331,12 +383,21 @@ def published(scores):
     return {"Reported, w=1, 2, 3": ", ".join(f"{100 * score:.1f}" for score in scores)}
 
 
+HEADS = {"paper": "the paper's", "ours": "ours"}
 crf = {
-    described(records[group]["parameters"]["encoders"][name]): rows
+    (
+        described(records[group]["parameters"]["encoders"][encoder]),
+        HEADS.get(head, head),
+        decoding,
+    ): rows
     for group in ("crf_frozen", "crf_tuned")
-    for name, rows in systems(group).items()
+    for (name, decoding), rows in systems(group)
+    for encoder, head in [name.rsplit("-", 1)]
 }
-rows = [{"Tagger": name} | scored(rows) for name, rows in ({TRIVIAL: trivial} | crf).items()]
+rows = [
+    dict(zip(("Tagger", "Head", "Decoding"), name, strict=True)) | scored(rows)
+    for name, rows in ({(TRIVIAL, "", ""): trivial} | crf).items()
+]
 rows += [
     {"Tagger": f"{name}-CRF, the paper's", "w=1": "not run"} | published(scores)
     for name, scores in reported.get("table_2", {}).items()
@@ -347,7 +408,7 @@ report.table("table_2", pd.DataFrame(rows))
 # **Table 1**, the prompt tagger. The paper's figures are XLNet's, trained on every segment.
 
 # %%
-prompts = {int(name.removeprefix("template-")): rows for name, rows in systems("prompt").items()}
+prompts = {int(name.removeprefix("template-")): rows for (name, _), rows in systems("prompt")}
 model = described(records["prompt"]["parameters"]["encoder"])
 report.table(
     "table_1",
@@ -369,10 +430,17 @@ def best_on_validation(candidates):
 
 
 best_crf, best_prompt = best_on_validation(crf), best_on_validation(prompts)
-chosen = {"CRF": crf[best_crf], "Prompt": prompts[best_prompt], "Evenly spaced": trivial}
+as_paper = best_on_validation(
+    {k: v for k, v in crf.items() if k[1:] == (HEADS["paper"], "likeliest")}
+)
+chosen = {"CRF": crf[best_crf], "CRF, as in the paper": crf[as_paper]}
+chosen |= {"Prompt": prompts[best_prompt], "Evenly spaced": trivial}
 figure, axes = plt.subplots()
 for shift, (name, rows), colour in zip(
-    (-0.06, 0, 0.06), chosen.items(), (plots.BLUE, plots.ORANGE, plots.GREY), strict=True
+    (-0.09, -0.03, 0.03, 0.09),
+    chosen.items(),
+    (plots.BLUE, plots.SKY, plots.ORANGE, plots.GREY),
+    strict=True,
 ):
     value, low, high, _ = pd.DataFrame(
         window_f1(rows, "test", f"w{w}") for w in (1, 2, 3)
@@ -395,11 +463,13 @@ def gap(ours, theirs):
 
 
 findings = [
-    f"Validation chose **{best_crf}** for the CRF, which scores **{window_f1(chosen['CRF'], 'test', 'w3')}** at "
-    f"w = 3. It differs from the trivial baseline by {gap('CRF', 'Evenly spaced')}.",
+    f"Validation chose **{best_crf[0]}** for the CRF (head: {best_crf[1]}; decoding: {best_crf[2]}), which scores **{window_f1(chosen['CRF'], 'test', 'w3')}** at "
+    f"w = 3. It differs from the trivial baseline by {gap('CRF', 'Evenly spaced')}, "
+    f"and from the best tagger that follows the paper by {gap('CRF', 'CRF, as in the paper')}.",
     f"It chose template {best_prompt} for the prompt tagger, which differs from that baseline by "
     f"{gap('Prompt', 'Evenly spaced')}.",
-    f"The paper finds the CRF better than the prompt. Here the difference is {gap('CRF', 'Prompt')}.",
+    f"The paper finds the CRF better than the prompt. With its own head and decoding, the difference here is "
+    f"{gap('CRF, as in the paper', 'Prompt')}.",
     "Our segments, our training videos and perhaps our F1 differ from the paper's, so its figures "
     "compare with ours only loosely.",
 ]

@@ -30,8 +30,6 @@ ws = Workspace.open(profile, overrides, into)
 
 # %% tags=["generator"]
 if step == "generator":
-    import shutil
-
     import numpy as np
     from transformers import set_seed
 
@@ -42,16 +40,16 @@ if step == "generator":
     from vidanswer.media.feature_files import FeatureFolder
     from vidanswer.sources.gather import Folders
     from vidanswer.sources.tables import Tables
-    from vidanswer.study.runs import Run, remembered
-    from vidanswer.training import fit
+    from vidanswer.study.runs import Run
+    from vidanswer.study.trials import Trials
 
     settings = ws.profile.section(f"generators.{variant}", GeneratorSettings)
     run = Run(ws, f"generator_{variant}", settings.model_dump())
     tables = Tables.load(ws.read("data/tables"))
     features = FeatureFolder(ws.root / ws.profile.section("folders", Folders).features.expanduser())
-    checkpoints, own = run.checkpoints(ws.read("data/tables")), f"process-{ws.process}"
+    trials = Trials(run, ws.read("data/tables"))
 
-    def train(name):
+    def train(trial, name):
         model = settings.models[name]
         source = None if model.reads == "text" else features
         asked = {split: question_pairs(tables, split, source) for split in SPLITS}
@@ -64,13 +62,8 @@ if step == "generator":
         def validate():
             return {"score": -np.mean([generator([pair])["loss"].item() for pair in pairs["val"]])}
 
-        def collate(batch):
-            return {"examples": batch}
-
-        history = fit(
-            generator, pairs["train"], collate, validate, settings.training, checkpoints / name
-        )
-        backbone.save(generator, checkpoints / name / own / "model")
+        history = trial.fit(generator, pairs["train"], validate, settings.training)
+        backbone.save(generator, trial.model)
         rows = [
             {"system": name, "sample_id": question.sample_id, "split": split, "generated": text}
             for split in ("val", "test")
@@ -81,19 +74,16 @@ if step == "generator":
     runnable = [
         name for name, model in settings.models.items() if model.reads == "text" or features
     ]
-    found = {
-        name: remembered(checkpoints / name / own / "found.json", lambda name=name: train(name))
-        for name in runnable
-    }
+    found = {name: trials[name].once(train, name) for name in runnable}
     ws.write(f"models/{run.name}").mkdir(exist_ok=True)
     for name, each in found.items():
-        kept = checkpoints / name / own / "model"
-        shutil.copytree(kept, ws.write(f"models/{run.name}/{name}"), dirs_exist_ok=True)
+        trials[name].keep(ws.write(f"models/{run.name}/{name}"))
         run.save(name, each["rows"])
     run.finish(
         validation={
             name: max(row["score"] for row in each["history"]) for name, each in found.items()
         },
+        history={name: each["history"] for name, each in found.items()},
         training_pairs={name: each["pairs"] for name, each in found.items()},
     )
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import safetensors.torch
@@ -5,13 +7,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny import WORDS, checkpoint, overfit
+from transformers import AutoModelForSeq2SeqLM
 
 from vidanswer.errors import InputError
 from vidanswer.healthvidqa import backbone
 from vidanswer.healthvidqa.crf import CrfTagger, Stretch, Stretches
+from vidanswer.healthvidqa.expected_runs import expected_tags, run_probabilities
 from vidanswer.healthvidqa.generator import Pair, QuestionGenerator
 from vidanswer.healthvidqa.prompt import PromptTagger
-from vidanswer.healthvidqa.segments import BEGIN, INSIDE, OUTSIDE, Segment, Tagged
+from vidanswer.healthvidqa.segments import BEGIN, INSIDE, OUTSIDE, Segment, Tagged, to_runs
 from vidanswer.healthvidqa.selection import TfidfSelector, TransformerSelector, load_selector
 from vidanswer.healthvidqa.settings import (
     CrfModel,
@@ -98,6 +102,42 @@ def test_the_crf_tagger_takes_last_tokens_and_learns(tmp_path, architecture):
         torch.testing.assert_close(vector, tagger.encoder.net(alone)[0][0, -1], atol=1e-5, rtol=0)
     overfit(tagger, [Stretch(SEGMENTS, TAGS, 0)], 25)
     assert stored(tagger, tmp_path).tag(SEGMENTS) == TAGS
+
+
+def test_our_head_learns_and_both_decodings_agree_when_it_is_sure(tmp_path):
+    head = {"pooling": "mean", "context": "lstm", "dropout": 0.1, "threshold": 0.3}
+    tagger = CrfTagger(CrfModel(encoder=checkpoint(tmp_path, "bert"), segment_tokens=16, **head))
+    overfit(tagger, [Stretch(SEGMENTS, TAGS, 0), Stretch(SEGMENTS[1:], TAGS[1:], 1)], 25)
+    assert stored(tagger, tmp_path).taggings(SEGMENTS, [None, 0.3]) == [TAGS, TAGS]
+    assert len(tagger.tag(SEGMENTS[:1])) == 1
+
+
+def test_run_probabilities_by_hand():
+    # The answer is segments 0 and 1 half the time, 0 alone a fifth, and otherwise missing.
+    marginals = np.array([[0.7, 0, 0.3], [0, 0.5, 0.5], [0, 0, 1]])
+    expected = [[0.2, 0.5, 0], [0, 0, 0], [0, 0, 0]]
+    np.testing.assert_allclose(run_probabilities(marginals), expected, atol=1e-6)
+
+
+def test_expected_decoding_finds_a_run_whose_start_is_unsure():
+    marginals = np.tile([0.0, 0, 1], (20, 1))
+    marginals[5:8] = [[0.15, 0, 0.85], [0.15, 0.15, 0.7], [0.15, 0.3, 0.55]]
+    marginals[8:16] = [0, 0.45, 0.55]
+    assert to_runs(expected_tags(marginals, 0.35)) == [(6, 15)]
+    assert to_runs(expected_tags(marginals, 0.45)) == []
+
+
+@given(st.integers(0, 999), st.integers(1, 30))
+def test_expected_tags_are_valid(seed, count):
+    tags = expected_tags(np.random.default_rng(seed).dirichlet([0.3] * 3, count), 0.1)
+    assert len(tags) == count
+    assert (OUTSIDE, INSIDE) not in set(pairwise([OUTSIDE, *tags]))
+
+
+def test_adapters_leave_out_the_encoders_lowest_layers_alone(tmp_path):
+    frozen = checkpoint(tmp_path, "t5", "adapters").model_copy(update={"frozen_layers": 1})
+    net = backbone.Pretrained(frozen, AutoModelForSeq2SeqLM).net
+    assert {n.split(".")[0] for n, p in net.named_parameters() if p.requires_grad} == {"decoder"}
 
 
 def test_the_crf_never_starts_inside_an_answer(tmp_path):

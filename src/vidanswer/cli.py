@@ -156,9 +156,7 @@ def build(
     captions: Annotated[Path, Argument(help="A folder of <video_id>.<ext> caption files.")],
     out: Annotated[Path, Option(help="The folder to write. Name it again to resume.")],
     tagger: Annotated[Literal["crf", "prompt"], Option(help="What finds the answers.")] = "crf",
-    models: Annotated[Path, Option(help="What `dvc repro healthvidqa` made.")] = Path(
-        "models/healthvidqa"
-    ),
+    models: Annotated[Path | None, Option(help="A folder, in place of the shipped models.")] = None,
     ray: Annotated[str | None, Option(help="The address of a Ray cluster to run on.")] = None,
 ) -> None:
     """Turn unlabelled videos into questions with their answers' spans, in MedVidQA's format."""

@@ -14,7 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from vidanswer.arrays import MANIFEST, WEIGHTS, read_model
 from vidanswer.errors import InputError
 from vidanswer.healthvidqa.settings import Backbone
-from vidanswer.pretrained import pretrained
+from vidanswer.pretrained import best_device, pretrained
 from vidanswer.schema import Section
 
 ADAPTER_RANK = 16
@@ -40,8 +40,13 @@ class Pretrained(nn.Module):
             adapt(self.net, self.tokenizer)
         self.net.requires_grad_(self.learn == "everything")
         if self.learn == "adapters":
+            frozen = "|".join(map(str, range(settings.frozen_layers)))
             adapters = LoraConfig(
-                r=ADAPTER_RANK, lora_alpha=2 * ADAPTER_RANK, target_modules="all-linear"
+                r=ADAPTER_RANK,
+                lora_alpha=2 * ADAPTER_RANK,
+                target_modules="all-linear",
+                # A layer's number is the first in a module's name.
+                exclude_modules=rf"(?!.*decoder)\D*\.({frozen})\..*" if frozen else None,
             )
             inject_adapter_in_model(adapters, self.net)
         self.register_state_dict_post_hook(_untie)
@@ -92,7 +97,7 @@ def load(kind: Callable[[S], M], settings: type[S], folder: Path) -> M:
     for module in model.modules():
         if isinstance(module, LoraLayer):
             module.merge()
-    return model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return model.to(best_device()).eval()
 
 
 def _by_length(rows: Sequence[Sequence[int]]) -> Iterator[list[int]]:

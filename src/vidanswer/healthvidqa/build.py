@@ -20,6 +20,7 @@ from vidanswer.healthvidqa.journal import Done, Journal, Task
 from vidanswer.transcript import Transcript
 
 EXCLUDED, JOURNAL, UNREADABLE = "excluded.json", "progress.sqlite", "unreadable.txt"
+SHIPPED = Path(__file__).with_name("shipped")
 BATCH_VIDEOS = 8
 MAX_WORDS = 400_000  # over a day of speech
 EXTRAS = {"build": ("peft", "sklearn", "torchcrf"), "ray": ("ray",)}
@@ -57,12 +58,12 @@ class Worker:
 def build(
     captions: str | PathLike[str],
     out: str | PathLike[str],
-    models: str | PathLike[str] = "models/healthvidqa",
+    models: str | PathLike[str] | None = None,
     tagger: Tagger = "crf",
     ray_address: str | None = None,
 ) -> Built:
     """Write a data set into `out`. Run it again to resume, or to follow changes in `captions`."""
-    out, models, folder = Path(out), Path(models).resolve(), CaptionFolder(captions)
+    out, models, folder = Path(out), Path(models or SHIPPED).resolve(), CaptionFolder(captions)
     _check(folder, out, models, tagger, ["build", "ray"] if ray_address else ["build"])
     never = set(json.loads((models / EXCLUDED).read_bytes()))
     files = {_video_id(name): folder.path(name) for name in reversed(list(folder))}
@@ -102,8 +103,8 @@ def _check(folder: CaptionFolder, out: Path, models: Path, tagger: str, extras: 
             )
     if not (models / EXCLUDED).is_file():
         raise InputError(
-            f"{models}: the pipeline's models are not there. Train them with "
-            "`dvc repro healthvidqa` in a clone of vidanswer, and name their folder with --models"
+            f"{models}: the pipeline's models are not there. Name the folder that "
+            "`dvc repro healthvidqa` made, or none for the shipped ones"
         )
     if out.exists() and out.samefile(folder.folder):
         raise InputError(f"{out}: is the captions' folder; name another to write")

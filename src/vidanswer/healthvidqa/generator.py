@@ -75,16 +75,22 @@ class QuestionGenerator(nn.Module):
         embeds, mask = (nn.utils.rnn.pad_sequence(x, batch_first=True) for x in (sources, real))
         return {"inputs_embeds": embeds, "attention_mask": mask}
 
-    def forward(self, examples: list[Pair]) -> dict[str, Tensor]:
-        """The mean cross-entropy of the questions' tokens."""
+    def losses(self, pairs: Sequence[Pair]) -> Tensor:
+        """(pairs,): the mean cross-entropy of each question's tokens, given its answer."""
         questions = self.encoder.tokenizer(
-            [pair.question for pair in examples],
+            [pair.question for pair in pairs],
             truncation=True,
             max_length=self.settings.question_tokens,
         )
         targets = self.encoder.padded(questions["input_ids"])
-        labels = targets["input_ids"].masked_fill(targets["attention_mask"] == 0, -100)
-        return {"loss": self.encoder.net(**self.inputs(examples), labels=labels).loss}
+        ids, real, net = targets["input_ids"], targets["attention_mask"], self.encoder.net
+        before = net.prepare_decoder_input_ids_from_labels(labels=ids)
+        logits = net(**self.inputs(pairs), decoder_input_ids=before, use_cache=False).logits
+        each = nn.functional.cross_entropy(logits.flatten(0, 1), ids.flatten(), reduction="none")
+        return (each.view_as(ids) * real).sum(1) / real.sum(1)
+
+    def forward(self, examples: list[Pair]) -> dict[str, Tensor]:
+        return {"loss": self.losses(examples).mean()}
 
     @torch.no_grad()
     def ask(self, pairs: Sequence[Pair]) -> list[str]:

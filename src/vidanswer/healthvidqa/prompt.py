@@ -9,12 +9,11 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForMaskedLM
 
 from vidanswer.errors import InputError
 from vidanswer.healthvidqa.backbone import Pretrained
+from vidanswer.healthvidqa.segment_vectors import shortest_first
 from vidanswer.healthvidqa.segments import Segment
 from vidanswer.healthvidqa.settings import PromptModel
 from vidanswer.healthvidqa.templates import LABEL_WORDS, TEMPLATES
 from vidanswer.pretrained import pretrained
-
-SEGMENTS_AT_ONCE = 256
 
 
 class PromptTagger(nn.Module):
@@ -58,9 +57,7 @@ class PromptTagger(nn.Module):
 
     @torch.no_grad()
     def tag(self, segments: Sequence[Segment]) -> list[int]:
-        texts = [segment.text for segment in segments]
-        parts = (texts[at : at + SEGMENTS_AT_ONCE] for at in range(0, len(texts), SEGMENTS_AT_ONCE))
-        return [tag for part in parts for tag in self.logits(part).argmax(1).tolist()]
+        return shortest_first(self.logits, [s.text for s in segments]).argmax(1).tolist()
 
 
 def _label_words_only(net: Any, tokenizer: Any) -> None:

@@ -2,56 +2,52 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
+import safetensors.numpy
 import torch
-from sklearn.feature_extraction.text import TfidfVectorizer
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.svm import LinearSVC
 from torch import Tensor, nn
 
 from vidanswer.healthvidqa import backbone
 from vidanswer.healthvidqa.settings import SelectorModel
 from vidanswer.localize.units import plain
-from vidanswer.schema import Section
 
 LABELS = ("Medical Instructional", "Medical Non-instructional", "Non-medical")
-TFIDF = "tfidf.json"
+TFIDF = "tfidf.safetensors"
+HASHED = HashingVectorizer(preprocessor=plain, ngram_range=(1, 2), alternate_sign=False, norm=None)
 WINDOWS_AT_ONCE = 32
 
 
-class TfidfWeights(Section):
-    """Plain numbers, since a pickled scikit-learn model could run code when it is opened."""
-
-    format: Literal[1]
-    terms: list[str]
-    idf: list[float]
-    weights: list[list[float]]  # (labels, terms)
-    bias: list[float]
-
-
 class TfidfSelector:
-    """A linear SVM over words and pairs of words."""
+    """A linear SVM over words and pairs of words.
 
-    def __init__(self, stored: TfidfWeights) -> None:
-        self.stored, self.weights = stored, np.array(stored.weights).T
-        self.tfidf = _vectoriser(vocabulary=stored.terms)
-        self.tfidf.idf_ = np.array(stored.idf)
+    Terms are hashed, and only plain numbers are stored: the file quotes no transcript, and
+    cannot run code as a pickled scikit-learn model could.
+    """
+
+    def __init__(self, stored: dict[str, NDArray]) -> None:
+        self.stored, self.tfidf = stored, TfidfTransformer(sublinear_tf=True)
+        self.tfidf.idf_ = stored["idf"]
 
     @classmethod
     def fit(cls, texts: Sequence[str], labels: Sequence[int], cost: float) -> "TfidfSelector":
-        tfidf = _vectoriser(min_df=2, max_features=50_000)
-        svm = LinearSVC(C=cost, random_state=0).fit(tfidf.fit_transform(texts), labels)
-        numbers = {"idf": tfidf.idf_, "weights": svm.coef_, "bias": svm.intercept_}
-        rounded = {name: values.round(5).tolist() for name, values in numbers.items()}
-        return cls(TfidfWeights(format=1, terms=tfidf.get_feature_names_out().tolist(), **rounded))
+        counts, tfidf = HASHED.transform(texts), TfidfTransformer(sublinear_tf=True)
+        terms = np.flatnonzero(counts.getnnz(0) >= 2)  # a term of one video tells nothing
+        svm = LinearSVC(C=cost, random_state=0).fit(tfidf.fit_transform(counts[:, terms]), labels)
+        numbers = {"idf": tfidf.idf_, "weights": svm.coef_.T, "bias": svm.intercept_}
+        stored = {name: np.ascontiguousarray(x, np.float32) for name, x in numbers.items()}
+        return cls(stored | {"terms": terms.astype(np.int32)})
 
     def classify(self, text: str) -> int:
-        return int(np.argmax(self.tfidf.transform([text]) @ self.weights + self.stored.bias))
+        weighted = self.tfidf.transform(HASHED.transform([text])[:, self.stored["terms"]])
+        return int(np.argmax(weighted @ self.stored["weights"] + self.stored["bias"]))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / TFIDF).write_text(self.stored.model_dump_json(), "utf-8")
+        (folder / TFIDF).write_bytes(safetensors.numpy.save(self.stored, {"format": "1"}))
 
 
 class TransformerSelector(nn.Module):
@@ -91,9 +87,5 @@ class TransformerSelector(nn.Module):
 
 def load_selector(folder: Path) -> TfidfSelector | TransformerSelector:
     if (folder / TFIDF).exists():
-        return TfidfSelector(TfidfWeights.model_validate_json((folder / TFIDF).read_bytes()))
+        return TfidfSelector(safetensors.numpy.load_file(folder / TFIDF))
     return backbone.load(TransformerSelector, SelectorModel, folder)
-
-
-def _vectoriser(**options: object) -> TfidfVectorizer:
-    return TfidfVectorizer(preprocessor=plain, ngram_range=(1, 2), sublinear_tf=True, **options)

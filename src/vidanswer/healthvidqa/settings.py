@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from vidanswer.schema import Checkpoint, Section, TrainingSettings
 
@@ -14,6 +14,7 @@ class Backbone(Checkpoint):
 
     layers: PositiveInt | None  # the lowest of its encoder's; null is all
     learn: Literal["nothing", "adapters", "everything"]
+    frozen_layers: NonNegativeInt = 0  # its encoder's lowest, with no adapter and no backward pass
 
 
 class SelectorModel(Section):
@@ -44,17 +45,24 @@ class SplittingSettings(Section):
     training: TrainingSettings
 
 
-class CrfModel(Section):
+class CrfHead(Section):
+    pooling: Literal["last", "mean"] = "last"  # of a segment's tokens
+    context: Literal["transformer", "lstm"] = "transformer"
+    dropout: Annotated[float, Field(ge=0, lt=1)]
+
+
+class CrfModel(CrfHead):
     encoder: Backbone
     segment_tokens: PositiveInt
-    dropout: Annotated[float, Field(ge=0, lt=1)]
+    threshold: Share | None = None  # of `expected_tags`; chosen on validation
 
 
 class CrfSettings(Section):
     encoders: dict[str, Backbone]
-    best_of: str | None  # another group: train only the encoder that did best there on validation
+    heads: dict[str, CrfHead]
+    best_of: str | None  # another group: go on from the tagger that did best there on validation
     segment_tokens: PositiveInt
-    dropout: Annotated[float, Field(ge=0, lt=1)]
+    thresholds: Annotated[list[Share], Field(min_length=1)]
     crop_segments: PositiveInt
     training: TrainingSettings
 
