@@ -9,10 +9,12 @@ INPUTS := $(notdir $(wildcard inputs/*))
 REPRO := $(RUN) OMP_NUM_THREADS=1 dvc --wait-for-lock repro
 # A small stage is mostly Python starting up, on one core. So the demonstration runs two chains of
 # stages at a time; a last `dvc repro` does whatever they leave out.
-CHAIN_a := select split crf_frozen crf_tuned prompt generator questions healthvidqa review library refusal
-CHAIN_b := clips embed experiment looks baselines train tune evaluate calibrate
-CHAIN_c := read@01_data read@02_video_selection read@03_segment_tagging read@09_tvqa read@12_your_videos
-CHAIN_d := read@04_question_generation read@05_healthvidqa read@06_localization read@10_ablations
+CHAIN_a := select split segment_vectors crf_frozen crf_tuned prompt generator questions healthvidqa rc ccal ccal_frames cycle
+CHAIN_b := clips embed experiment looks baselines train tune evaluate calibrate describe render fusion
+CHAIN_c := review timelines traits
+CHAIN_d := library refusal
+CHAIN_e := $(addprefix read@,01_data 02_video_selection 03_segment_tagging 07_ccal 09_tvqa 11_visualizations 12_your_videos)
+CHAIN_f := $(addprefix read@,04_question_generation 05_healthvidqa 06_localization 08_multimodal 10_ablations) headline
 
 .PHONY: demo test study figures lab ship lock
 
@@ -27,6 +29,7 @@ demo: $(READY)
 	cd $(DEMO) && $(REPRO) step data
 	$(MAKE) -j2 chain-a chain-b
 	$(MAKE) -j2 chain-c chain-d
+	$(MAKE) -j2 chain-e chain-f
 	cd $(DEMO) && $(REPRO)
 	@echo
 	@echo "Done. The demonstration's notebooks, tables and figures are in $(DEMO). Open its tour with"
@@ -47,7 +50,7 @@ study: $(READY)
 
 # A notebook's source is a Python script too, and by default it only reads the stored results.
 figures: $(READY)
-	for notebook in $(REPORTS); do MPLBACKEND=agg $(RUN) python $$notebook > /dev/null || exit 1; done
+	echo $(REPORTS) | MPLBACKEND=agg OMP_NUM_THREADS=1 $(RUN) xargs -n 1 -P 4 python > /dev/null
 
 lab: $(READY)
 	$(RUN) jupyter lab notebooks/00_tour.ipynb
@@ -56,6 +59,8 @@ lab: $(READY)
 ship:
 	cp models/calibrated/* src/vidanswer/shipped/
 	cp models/final/ours/* src/vidanswer/gated_qa/shipped/
+	rm -rf src/vidanswer/healthvidqa/shipped
+	cp -R models/healthvidqa src/vidanswer/healthvidqa/shipped
 
 # Pin what is installed now.
 lock:

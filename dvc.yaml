@@ -10,6 +10,7 @@ stages:
       data: {notebook: 01_data, tag: prepare}
       select: {notebook: 02_video_selection, tag: select}
       split: {notebook: 03_segment_tagging, tag: split}
+      vectors: {notebook: 03_segment_tagging, tag: vectors}
       crf: {notebook: 03_segment_tagging, tag: crf}
       prompt: {notebook: 03_segment_tagging, tag: prompt}
       generator: {notebook: 04_question_generation, tag: generator}
@@ -20,6 +21,12 @@ stages:
       train: {notebook: 06_localization, tag: train}
       tune: {notebook: 06_localization, tag: tune}
       evaluate: {notebook: 06_localization, tag: evaluate}
+      reader: {notebook: 07_ccal, tag: reader}
+      cycle: {notebook: 07_ccal, tag: cycle}
+      describe: {notebook: 08_multimodal, tag: describe}
+      render: {notebook: 08_multimodal, tag: render}
+      traits: {notebook: 10_ablations, tag: traits}
+      timelines: {notebook: 11_visualizations, tag: timelines}
       clips: {notebook: 09_tvqa, tag: clips}
       embed: {notebook: 09_tvqa, tag: embed}
       experiment: {notebook: 09_tvqa, tag: experiment}
@@ -102,17 +109,35 @@ stages:
       - models/splitter
       - outputs/runs/splitter: {cache: false}
 
+  segment_vectors:
+    cmd: >-
+      papermill build/steps/03_segment_tagging.vectors.ipynb build/steps/03_segment_tagging.vectors.out.ipynb
+      --log-output -p profile ${profile} -p step vectors
+    deps:
+      - build/steps/03_segment_tagging.vectors.ipynb
+      - data/segments.json
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
+    params:
+      - params/${profile}.yaml: [crf.frozen.encoders, crf.frozen.segment_tokens]
+    outs:
+      - data/segment_vectors
+      - outputs/runs/segment_vectors: {cache: false}
+
   crf_frozen:
     cmd: >-
       papermill build/steps/03_segment_tagging.crf.ipynb build/steps/03_segment_tagging.crf.frozen.out.ipynb
       --log-output -p profile ${profile} -p step crf -p variant frozen
     deps:
       - build/steps/03_segment_tagging.crf.ipynb
+      - data/segment_vectors
       - data/segments.json
       - src/vidanswer/gated_qa/encoder.py
       - src/vidanswer/healthvidqa/backbone.py
       - src/vidanswer/healthvidqa/crf.py
+      - src/vidanswer/healthvidqa/expected_runs.py
       - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
       - src/vidanswer/healthvidqa/segments.py
       - src/vidanswer/training.py
     params:
@@ -128,11 +153,14 @@ stages:
     deps:
       - build/steps/03_segment_tagging.crf.ipynb
       - data/segments.json
+      - models/crf_frozen
       - outputs/runs/crf_frozen
       - src/vidanswer/gated_qa/encoder.py
       - src/vidanswer/healthvidqa/backbone.py
       - src/vidanswer/healthvidqa/crf.py
+      - src/vidanswer/healthvidqa/expected_runs.py
       - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
       - src/vidanswer/healthvidqa/segments.py
       - src/vidanswer/training.py
     params:
@@ -151,6 +179,7 @@ stages:
       - src/vidanswer/healthvidqa/backbone.py
       - src/vidanswer/healthvidqa/prompt.py
       - src/vidanswer/healthvidqa/scores.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
       - src/vidanswer/healthvidqa/segments.py
       - src/vidanswer/healthvidqa/templates.py
       - src/vidanswer/training.py
@@ -220,9 +249,11 @@ stages:
       - src/vidanswer/healthvidqa/corpus.py
       - src/vidanswer/healthvidqa/crf.py
       - src/vidanswer/healthvidqa/dataset.py
+      - src/vidanswer/healthvidqa/expected_runs.py
       - src/vidanswer/healthvidqa/generator.py
       - src/vidanswer/healthvidqa/pipeline.py
       - src/vidanswer/healthvidqa/prompt.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
       - src/vidanswer/healthvidqa/segments.py
       - src/vidanswer/healthvidqa/selection.py
       - src/vidanswer/healthvidqa/splitter.py
@@ -353,6 +384,202 @@ stages:
         - outputs/runs/${key}_eval/questions.csv: {cache: false}
         - outputs/runs/${key}_eval/run.json: {cache: false}
         - outputs/runs/${key}_eval/metrics.json: {cache: false}
+
+  rc:
+    cmd: >-
+      papermill build/steps/07_ccal.reader.ipynb build/steps/07_ccal.reader.out.ipynb
+      --log-output -p profile ${profile} -p step reader -p variant rc
+    deps:
+      - build/steps/07_ccal.reader.ipynb
+      - data/tables
+      - ${folders.captions}
+      - outputs/runs/healthvidqa/triplets.csv
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/localize/examples.py
+      - src/vidanswer/localize/readers/examples.py
+      - src/vidanswer/localize/readers/rc.py
+      - src/vidanswer/localize/rebuild.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/windows.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [reader, readers.rc]
+    outs:
+      - models/reader
+      - outputs/runs/reader_rc: {cache: false}
+
+  ccal:
+    foreach: [ccal_t5, ccal_bart, ccal_data]
+    do:
+      cmd: >-
+        papermill build/steps/07_ccal.reader.ipynb build/steps/07_ccal.reader.${item}.out.ipynb
+        --log-output -p profile ${profile} -p step reader -p variant ${item}
+      deps:
+        - build/steps/07_ccal.reader.ipynb
+        - data/tables
+        - ${folders.captions}
+        - outputs/runs/healthvidqa/triplets.csv
+        - models/generator_bart
+        - models/generator_t5
+        - src/vidanswer/healthvidqa/backbone.py
+        - src/vidanswer/healthvidqa/generator.py
+        - src/vidanswer/localize/examples.py
+        - src/vidanswer/localize/readers/ccal.py
+        - src/vidanswer/localize/readers/examples.py
+        - src/vidanswer/localize/readers/rc.py
+        - src/vidanswer/localize/rebuild.py
+        - src/vidanswer/localize/spans.py
+        - src/vidanswer/localize/units.py
+        - src/vidanswer/localize/windows.py
+        - src/vidanswer/training.py
+      params:
+        - params/${profile}.yaml: [reader, "readers.${item}"]
+      outs:
+        - outputs/runs/reader_${item}: {cache: false}
+
+  ccal_frames:
+    cmd: >-
+      papermill build/steps/07_ccal.reader.ipynb build/steps/07_ccal.reader.out.ipynb
+      --log-output -p profile ${profile} -p step reader -p variant frames
+    deps:
+      - build/steps/07_ccal.reader.ipynb
+      - data/tables
+      - ${folders.captions}
+      - outputs/runs/healthvidqa/triplets.csv
+      - ${folders.features}
+      - models/generator_bart
+      - models/generator_t5
+      - src/vidanswer/gated_qa/losses.py
+      - src/vidanswer/gated_qa/selection.py
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/generator.py
+      - src/vidanswer/localize/examples.py
+      - src/vidanswer/localize/readers/ccal.py
+      - src/vidanswer/localize/readers/examples.py
+      - src/vidanswer/localize/readers/fusion.py
+      - src/vidanswer/localize/readers/rc.py
+      - src/vidanswer/localize/rebuild.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/windows.py
+      - src/vidanswer/media/feature_files.py
+      - src/vidanswer/training.py
+    params:
+      - params/${profile}.yaml: [reader, readers.frames]
+    outs:
+      - outputs/runs/reader_frames: {cache: false}
+
+  cycle:
+    cmd: >-
+      papermill build/steps/07_ccal.cycle.ipynb build/steps/07_ccal.cycle.out.ipynb
+      --log-output -p profile ${profile} -p step cycle
+    deps:
+      - build/steps/07_ccal.cycle.ipynb
+      - data/tables
+      - outputs/runs/healthvidqa/triplets.csv
+      - models/reader
+      - models/generator_bart
+      - models/generator_t5
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/generator.py
+      - src/vidanswer/localize/readers/ccal.py
+      - src/vidanswer/localize/readers/examples.py
+      - src/vidanswer/localize/readers/rc.py
+      - src/vidanswer/localize/spans.py
+      - src/vidanswer/localize/units.py
+      - src/vidanswer/localize/windows.py
+    params:
+      - params/${profile}.yaml: [reranking, reader.cycle, reader.examples]
+    outs:
+      - outputs/runs/cycle: {cache: false}
+
+  describe:
+    cmd: >-
+      papermill build/steps/08_multimodal.describe.ipynb build/steps/08_multimodal.describe.out.ipynb
+      --log-output -p profile ${profile} -p step describe
+    deps:
+      - build/steps/08_multimodal.describe.ipynb
+      - data/clips
+      - src/vidanswer/healthvidqa/backbone.py
+      - src/vidanswer/healthvidqa/segment_vectors.py
+      - src/vidanswer/sources/described.py
+    params:
+      - params/${profile}.yaml: [described]
+    outs:
+      - data/described
+      - outputs/runs/described: {cache: false}
+
+  render:
+    cmd: >-
+      papermill build/steps/08_multimodal.render.ipynb build/steps/08_multimodal.render.out.ipynb
+      --log-output -p profile ${profile} -p step render
+    deps:
+      - build/steps/08_multimodal.render.ipynb
+      - src/vidanswer/media/container.py
+      - src/vidanswer/media/vision.py
+      - src/vidanswer/sample/data
+      - src/vidanswer/sample/rendered.py
+    params:
+      - params/${profile}.yaml: [rendered]
+    outs:
+      - data/rendered
+      - outputs/runs/rendered: {cache: false}
+
+  fusion:
+    foreach: [described, rendered]
+    do:
+      cmd: >-
+        papermill build/steps/07_ccal.reader.ipynb build/steps/07_ccal.reader.${item}.out.ipynb
+        --log-output -p profile ${profile} -p step reader -p variant ${item}
+      deps:
+        - build/steps/07_ccal.reader.ipynb
+        - data/${item}
+        - src/vidanswer/gated_qa/losses.py
+        - src/vidanswer/gated_qa/selection.py
+        - src/vidanswer/healthvidqa/backbone.py
+        - src/vidanswer/localize/examples.py
+        - src/vidanswer/localize/readers/examples.py
+        - src/vidanswer/localize/readers/fusion.py
+        - src/vidanswer/localize/readers/rc.py
+        - src/vidanswer/localize/rebuild.py
+        - src/vidanswer/localize/spans.py
+        - src/vidanswer/localize/units.py
+        - src/vidanswer/localize/windows.py
+        - src/vidanswer/media/feature_files.py
+        - src/vidanswer/training.py
+      params:
+        - params/${profile}.yaml: [reader, "readers.${item}"]
+      outs:
+        - outputs/runs/reader_${item}: {cache: false}
+
+  traits:
+    cmd: >-
+      papermill build/steps/10_ablations.traits.ipynb build/steps/10_ablations.traits.out.ipynb
+      --log-output -p profile ${profile} -p step traits
+    deps:
+      - build/steps/10_ablations.traits.ipynb
+      - data/tables
+      - src/vidanswer/localize/misses.py
+    outs:
+      - outputs/runs/traits: {cache: false}
+
+  timelines:
+    cmd: >-
+      papermill build/steps/11_visualizations.timelines.ipynb build/steps/11_visualizations.timelines.out.ipynb
+      --log-output -p profile ${profile} -p step timelines
+    deps:
+      - build/steps/11_visualizations.timelines.ipynb
+      - models/reader
+      - src/vidanswer/localize/finder.py
+      - src/vidanswer/localize/readers/attention.py
+      - src/vidanswer/localize/readers/rc.py
+      - src/vidanswer/sample/data
+      - src/vidanswer/shipped
+    params:
+      - params/${profile}.yaml: [timelines]
+    outs:
+      - outputs/runs/timelines: {cache: false}
 
   clips:
     cmd: >-
@@ -545,11 +772,12 @@ stages:
   headline:
     cmd: python -m vidanswer.study headline
     deps:
-      - outputs/runs/dialogue/questions.csv
-      - outputs/runs/shipped_eval/questions.csv
-      - outputs/runs/visual/questions.csv
+      - outputs/runs
+      - src/vidanswer/corpus_metrics.py
+      - src/vidanswer/healthvidqa/scores.py
       - src/vidanswer/metrics.py
       - src/vidanswer/study/headline.py
+      - src/vidanswer/study/readers.py
     outs:
       - outputs/headline.json: {cache: false}
 
@@ -561,6 +789,8 @@ stages:
       - 04_question_generation
       - 05_healthvidqa
       - 06_localization
+      - 07_ccal
+      - 08_multimodal
       - 09_tvqa
       - 10_ablations
       - 11_visualizations
@@ -578,9 +808,11 @@ stages:
         - src/vidanswer/healthvidqa/ratings.py
         - src/vidanswer/healthvidqa/scores.py
         - src/vidanswer/library/__init__.py
+        - src/vidanswer/localize/misses.py
         - src/vidanswer/metrics.py
         - src/vidanswer/plots.py
         - src/vidanswer/study/choices.py
+        - src/vidanswer/study/readers.py
         - src/vidanswer/study/report.py
       outs:
         - notebooks/${item}.ipynb: {cache: false}

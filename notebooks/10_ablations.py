@@ -1,31 +1,292 @@
 # %% [markdown]
 # # 10. Ablations
 #
-# Which parts of a model earn their place? This notebook trains nothing: it sets the runs of
-# [notebook 9](09_tvqa.ipynb) beside the figures that paper B reports.
-#
-# Every row uses one fixed split and one seed: three folds train, fold 1 chooses the epoch, and fold
-# 0 is scored. The paper's figures are on TVQA, with sixty times the training questions and real
-# frames, so only the *directions* of its gaps can be compared with ours.
+# Which parts of a model earn their place? This notebook trains nothing: it sets the runs of notebooks 6
+# to 9 beside the figures that the two papers report, and sorts the localizers' mistakes.
 
 # %% tags=["parameters"]
 profile = None  # a file in params/; None takes the one that params.yaml selects
+step = "read"  # "traits" also describes the test questions, for the error analysis
 overrides = None  # those that the runs were made with, if any
 into = None  # the folder that they were written to, in place of the default
+
+# %% tags=["setup"]
+from vidanswer.study.workspace import Workspace
+
+ws = Workspace.open(profile, overrides, into)
 
 # %%
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from vidanswer import plots
-from vidanswer.gated_qa.scores import compare, estimate, per_question, verdict
-from vidanswer.metrics import bootstrap
-from vidanswer.study.choices import Results
+from vidanswer.localize import misses
+from vidanswer.metrics import bootstrap, localization_scores
+from vidanswer.study.readers import Readers, claim, gain, miou
 from vidanswer.study.report import Report
-from vidanswer.study.workspace import Workspace
+from vidanswer.study.runs import read_table
 
-ws = Workspace.open(profile, overrides, into)
-report = Report(ws, "10_ablations")
+report, readers = Report(ws, "10_ablations"), Readers(ws)
+reported = report.reported("readers")
+COLUMNS = ("R@1 IoU=0.3", "R@1 IoU=0.5", "R@1 IoU=0.7", "mIoU")
+NO_VAN = {"mIoU": "not run: transformers has dropped VAN"}
+
+
+def published(scores):
+    return {"Reported, in the same order": ", ".join(f"{x:.2f}" for x in scores)} if scores else {}
+
+
+def ordered(rows):
+    """With our four scores side by side, and the reported ones last."""
+    table = pd.DataFrame(rows, dtype=object)
+    return table[
+        sorted(
+            table, key=lambda c: (c.startswith("Reported"), (c in COLUMNS) and 1 + COLUMNS.index(c))
+        )
+    ]
+
+
+# %% [markdown]
+# ## The readers on MedVidQA test (paper A, table 5)
+#
+# Our CCAL is [the version with a gradient](07_ccal.py); as it is written, it trains the same reader as
+# RC. The paper's systems trained on complete transcripts, so they compare with ours only numerically.
+
+# %%
+TABLE_5 = {
+    "RC": "rc/rc",
+    "CCAL (T5)": "ccal_t5/ccal",
+    "CCAL": "ccal_bart/ccal",
+    "CCAL + ViT": "frames/vit",
+    "CCAL + VideoMAE": "frames/videomae",
+    "CCAL + ViT-MAE": "frames/vit_mae",
+    "CCAL + ConvNeXt": "frames/convnext",
+    "CCAL + aligned fusion (ours)": "frames/aligned",
+}
+localizer = read_table(ws, "shipped_eval", "questions").query("split == 'test'")
+rows = {name: {"mIoU": "not run: other authors' system"} for name in reported.get("table_5", {})}
+rows |= {
+    name: {"Model": readers[v].model} | readers[v].cells("test") for name, v in TABLE_5.items()
+}
+rows["CCAL + VAN"] = NO_VAN
+scores = localization_scores(localizer.iou, localizer.video_id)
+rows["Our localizer (shipped)"] = {name: str(score) for name, score in scores.items()}
+report.table(
+    "paper_a_table_5",
+    ordered(
+        {"System": n} | r | published(reported.get("table_5", {}).get(n)) for n, r in rows.items()
+    ),
+)
+
+# %% [markdown]
+# ## Adding generated data (paper A, tables 6 to 8)
+#
+# Each fraction of HealthVidQA-CRF's training videos is part of the next. The paper's smallest, 10%, is 1,875
+# triplets. **Our whole set is smaller**, so these tables show the method, and cannot confirm or refute its
+# gains. In the study every run takes the same number of steps, so generated questions displace real ones;
+# and CCAL's question model is T5, for its cost.
+
+# %%
+SERIES = {
+    "RC": ("rc/rc", "rc/rc"),
+    "CCAL": ("ccal_bart/ccal", "ccal_data/ccal"),
+    "CCAL + ConvNeXt": ("frames/convnext", "frames/convnext"),
+}
+
+
+def series(system):
+    """By percent. With none added, it is the run that has the same question model as the others."""
+    first, stem = SERIES[system]
+    more = {int(n.split("_")[-1]): x for n, x in readers.found.items() if n.startswith(f"{stem}_")}
+    on_t5 = readers["ccal_t5/ccal"]
+    same = any(each.facts and each.model == on_t5.model for each in more.values())
+    return {0: on_t5 if same else readers[first]} | more
+
+
+def fractions(number, systems, split):
+    theirs = reported.get(f"table_{number}", {})
+    for system in systems:
+        ours = series(system) if system in SERIES else {}
+        for percent in sorted({*ours, *theirs.get(system, {})}):
+            row = {"System": system, "Added (%)": percent}
+            if each := ours.get(percent):
+                row |= {
+                    "Model": each.model,
+                    "Triplets added": each.facts.get("generated_questions"),
+                }
+                row |= each.cells(split)
+            else:
+                row |= {"mIoU": "not run: not in this profile"} if ours else NO_VAN
+            yield row | published(theirs.get(system, {}).get(percent))
+
+
+# %% [markdown]
+# **Table 6**, on HealthVidQA-CRF's test split. Models wrote its questions and chose its spans.
+
+# %%
+report.table("paper_a_table_6", ordered(fractions(6, SERIES, "generated_test")))
+
+# %% [markdown]
+# **Table 7**, with frames, and **table 8**, without, on MedVidQA test.
+
+# %%
+report.table("paper_a_table_7", ordered(fractions(7, ["CCAL + VAN", "CCAL + ConvNeXt"], "test")))
+report.table("paper_a_table_8", ordered(fractions(8, ["RC", "CCAL"], "test")))
+
+# %%
+SPLITS = {"test": "MedVidQA test", "generated_test": "HealthVidQA-CRF test"}
+curves = {
+    (split, system): points
+    for split in SPLITS
+    for system in SERIES
+    if (
+        points := {
+            x.facts["generated_questions"]: miou(rows)
+            for x in series(system).values()
+            if (rows := x.on(split)) is not None
+        }
+    )
+}
+if curves:
+    figure, panels = plt.subplots(1, 2, figsize=(plots.PAGE, 2.4))
+    for (split, system), points in curves.items():
+        axes, colour = panels[list(SPLITS).index(split)], plots.PALETTE[list(SERIES).index(system)]
+        value, low, high, _ = zip(*points.values(), strict=True)
+        axes.plot(list(points), value, "o-", color=colour, label=system)
+        axes.fill_between(list(points), low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.set(
+            title=SPLITS[split], xlabel="Generated triplets added", ylabel="mIoU (%), 95% intervals"
+        )
+    panels[0].legend()
+    report.figure("paper_a_generated_data", figure)
+
+paper_a_claims = pd.DataFrame(
+    claim(
+        f"Generated data helps {system} on {data}",
+        gain(runs[max(runs)].on(split), runs[0].on(split)) if max(runs) else None,
+    )
+    for system in SERIES
+    for runs in [series(system)]
+    for split, data in SPLITS.items()
+)
+report.table("paper_a_claims", paper_a_claims)
+
+# %% [markdown]
+# ## What goes wrong? (paper A, section 5.4)
+#
+# > Of the predictions with IoU under 0.2, some pick another procedure in the same video, some miss the
+# > detail of a fine-grained question, and some need the picture.
+#
+# The paper gives no counts. We give each such miss the first of these rules that it meets.
+#
+# | kind | rule |
+# |---|---|
+# | Little speech | The answer has under one word a second. |
+# | Fine-grained | The prediction is the answer to a *twin*: another question that shares half of the two's content words. |
+# | Sibling procedure | It is the answer (IoU ≥ 0.3) to some other question about the video, which lies elsewhere. |
+# | Boundary | It overlaps the right answer, but is far too long, too short or shifted. |
+# | Elsewhere | None of these. |
+
+# %% tags=["traits"]
+if step == "traits":
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    from vidanswer.localize.misses import are_twins
+    from vidanswer.sources.tables import Tables
+    from vidanswer.study.runs import Run
+
+    run, tables = Run(ws, "traits", {}), Tables.load(ws.read("data/tables"))
+    content = CountVectorizer(stop_words="english").build_analyzer()
+    words = {q: set(content(q.text)) for q in tables.captioned("test")}
+    rows = []
+    for q in words:
+        said = tables.transcripts[q.video_id].text(q.answer).split()
+        twins = [o for o in words if o.video_id == q.video_id and are_twins(words[q], words[o])]
+        row = {"sample_id": q.sample_id, "words_a_second": len(said) / q.answer.seconds}
+        rows.append(row | {"twins": str([twin.sample_id for twin in twins])})
+    run.save("questions", rows)
+    run.finish()
+
+# %%
+import json
+
+traits = read_table(ws, "traits", "questions")
+traits["twins"] = traits.twins.map(json.loads)
+systems = {"Our localizer": localizer} | {n: readers[TABLE_5[n]].on("test") for n in ("RC", "CCAL")}
+systems = {name: rows.merge(traits) for name, rows in systems.items() if rows is not None}
+kinds = {name: misses.kinds_of_miss(rows).reindex(rows.index) for name, rows in systems.items()}
+report.table(
+    "errors",
+    pd.DataFrame(
+        {"Kind": kind}
+        | {
+            f"{name}: questions (% of all)": f"{hit.sum()} ({bootstrap(100 * hit, systems[name].video_id)})"
+            for name, found in kinds.items()
+            for hit in [found.notna() if kind == "Any" else found == kind]
+        }
+        for kind in (*misses.KINDS, "Any")
+    ),
+)
+
+# %%
+figure, panels = plt.subplots(1, 2, figsize=(plots.PAGE, 2.4), sharey=True)
+by_length = []
+for shift, (name, rows) in enumerate(systems.items()):
+    lengths = {"answer": rows.gold_end - rows.gold_start, "video": rows.video_seconds}
+    for axes, (kind, seconds) in zip(panels, lengths.items(), strict=True):
+        quarters = dict(list(rows.groupby(pd.qcut(seconds, 4, duplicates="drop"))))
+        labels = [
+            f"{seconds[q.index].min():.0f} to {seconds[q.index].max():.0f}"
+            for q in quarters.values()
+        ]
+        value, low, high, _ = pd.DataFrame(
+            scores := list(map(miou, quarters.values()))
+        ).T.to_numpy()
+        at = pd.RangeIndex(len(labels))
+        axes.errorbar(at + 0.1 * shift, value, (value - low, high - value), fmt="o-", label=name)
+        axes.set(
+            xticks=at,
+            xticklabels=labels,
+            xlabel=f"Length of the {kind} (s), in quarters of the questions",
+        )
+        by_length += [
+            {
+                "System": name,
+                "Length of the": kind,
+                "Seconds": label,
+                "n": score.n,
+                "mIoU": str(score),
+            }
+            for label, score in zip(labels, scores, strict=True)
+        ]
+panels[0].set_ylabel("Test mIoU (%), 95% intervals")
+panels[1].legend()
+report.table("errors_by_length", pd.DataFrame(by_length))
+report.figure("errors_by_length", figure)
+
+# %%
+counts = kinds["Our localizer"].value_counts().reindex(misses.KINDS, fill_value=0)
+findings = [
+    f"Our localizer misses {counts.sum()} of {len(localizer)} questions. The paper's three kinds, by our rules, "
+    f"cover {counts[list(misses.KINDS[:3])].sum()} of them; {counts['Boundary']} are boundary misses.",
+    *(
+        f"**{outcome.capitalize()}**: {len(rows)} of the {len(paper_a_claims)} claims about generated data."
+        for outcome, rows in paper_a_claims.groupby("Verdict")
+    ),
+]
+report.say("\n".join(f"- {finding}" for finding in findings))
+
+# %% [markdown]
+# ## Paper B's runs
+#
+# Every row from here on uses one fixed split and one seed: three folds train, fold 1 chooses the epoch, and
+# fold 0 is scored. The paper's figures are on TVQA, with sixty times the training questions and real
+# frames, so only the *directions* of its gaps can be compared with ours.
+
+# %%
+from vidanswer.gated_qa.scores import compare, estimate, per_question, verdict
+from vidanswer.study.choices import Results
+
 reported = report.reported("tvqa")
 static, roberta = Results(ws, "visual_static"), Results(ws, "visual_roberta")
 averaged = Results(ws, "visual_mean_bce")
@@ -159,22 +420,22 @@ LOSS_CLAIMS = {
 claims = []
 
 
-def judge(claim, data, better, worse, reported_gain):
-    row = {"Claim": claim, "Data": data}
+def judge(text, data, better, worse, reported_gain):
+    row = {"Claim": text, "Data": data}
     for metric in ("Accuracy", "mIoU"):
         gap = compare(better, worse, metric)
         row |= {f"{metric} gain": str(gap.difference), metric: f"{verdict(gap)} (p = {gap.p:.3f})"}
     claims.append(row | ({"Accuracy gain, reported": f"{reported_gain:.2f}"} if reported else {}))
 
 
-for claim, (a, b) in ROW_CLAIMS.items():
+for text, (a, b) in ROW_CLAIMS.items():
     figures = reported.get("table_3", {})
-    judge(claim, static.data, row_scores[a], row_scores[b], figures.get(a, 0) - figures.get(b, 0))
+    judge(text, static.data, row_scores[a], row_scores[b], figures.get(a, 0) - figures.get(b, 0))
 for runs, results, these in ((dual, static, 3), (word_only, dialogue, 4)):
     figures = {name: row[0] for name, row in reported.get("table_4", {}).items()}
-    for claim, (a, b) in list(LOSS_CLAIMS.items())[:these]:  # the last is 5 vs 4 above
+    for text, (a, b) in list(LOSS_CLAIMS.items())[:these]:  # the last is 5 vs 4 above
         better, worse = per_question(runs[a]), per_question(runs[b])
-        judge(claim, results.data, better, worse, figures.get(a, 0) - figures.get(b, 0))
+        judge(text, results.data, better, worse, figures.get(a, 0) - figures.get(b, 0))
 claims = pd.DataFrame(claims)
 report.table("paper_b_claims", claims)
 
@@ -197,16 +458,16 @@ LEVELS = {
     "IOFSM lowers BBCE's outside": ("BBCE", BOTH, "gate_outside"),
 }
 levels = pd.DataFrame(
-    {"Claim": claim, "Data": results.data, "Shift (hundredths)": str(gap.difference)}
+    {"Claim": text, "Data": results.data, "Shift (hundredths)": str(gap.difference)}
     | {"Verdict": verdict(gap), "p": f"{gap.p:.4f}"}
     for runs, results in ((dual, static), (word_only, dialogue))
-    for claim, pair in LEVELS.items()
+    for text, pair in LEVELS.items()
     for gap in [shift(runs, *pair)]
 )
 report.table("paper_b_gate_levels", levels)
 
 # %% [markdown]
-# ## What it means
+# ## What it means for paper B
 
 
 # %%

@@ -3,7 +3,8 @@
 #
 # What does paper B's model attend to, and what do its losses do to the gates? These are the paper's
 # figures 5, 6 and 7. The worked examples are **clips of our own, model-written**, read by models that
-# [notebook 9](09_tvqa.ipynb) trained; the distributions are over the scored questions.
+# [notebook 9](09_tvqa.ipynb) trained; the distributions are over the scored questions. The last section
+# looks at the localizers in the same way.
 #
 # Cells under `if step == ...` do the work, and DVC runs them. The rest only read what they left.
 
@@ -179,3 +180,88 @@ Browser(
         for path in sorted(ws.results.glob(f"models/{experiment}/*"))
     },
 )
+
+# %% [markdown]
+# ## The localizers, second by second
+#
+# For each question about one sample video: the probability that a second is in the answer, which is the
+# total of the spans that hold it. Then the attention from RC's question to the transcript, in its last layer.
+
+# %% tags=["timelines"]
+if step == "timelines":
+    import math
+
+    import torch
+
+    from vidanswer import sample
+    from vidanswer.captions import CaptionFolder
+    from vidanswer.healthvidqa import backbone
+    from vidanswer.localize.finder import SpanFinder
+    from vidanswer.localize.readers.attention import inside_by_second, question_attention
+    from vidanswer.localize.readers.rc import Reader
+    from vidanswer.localize.readers.settings import ReaderModel, TimelineSettings
+    from vidanswer.localize.spans import decode
+    from vidanswer.sources.medvidqa import SPLITS, read_questions
+    from vidanswer.study.runs import Run
+
+    run = Run(ws, "timelines", ws.profile.section("timelines", TimelineSettings).model_dump())
+    video = CaptionFolder(sample.CAPTIONS).read(run.parameters["video"])
+    everything = (q for s in SPLITS for q in read_questions(sample.FOLDER / f"{s}.json", s, {}))
+    finder, reader = SpanFinder(), backbone.load(Reader, ReaderModel, ws.read("models/reader"))
+    shown = []
+    for question in (q for q in everything if q.video_id == video.video):
+        asking = reader.asking(video, question.text)
+        with torch.no_grad():
+            theirs = reader.spans(asking, reader.read(asking))
+        ours = finder.read(video, question.text)
+        systems = {
+            "Our localizer": (ours.by_offset[0], ours.moments(1, finder.manifest.temperature)),
+            "RC": (theirs, decode(theirs)),
+        }
+        shown.append({"question": question.text, "gold": question.answer, "systems": {}})
+        for name, (scores, ((span, _),)) in systems.items():
+            inside = inside_by_second(scores, math.ceil(video.end)).double().round(decimals=3)
+            shown[-1]["systems"][name] = {"span": span, "inside": inside.tolist()}
+    tokens = reader.encoder.tokenizer.convert_ids_to_tokens(asking.prompt.question.tolist())
+    weights = dict(enumerate(question_attention(reader, asking).tolist()))
+    run.save(
+        "attention",
+        [
+            {"second": start} | {i: row[word] for i, row in weights.items()}
+            for word, start in enumerate(asking.words.seconds[:, 0].tolist())
+        ],
+    )
+    run.finish(questions=shown, tokens=tokens)
+
+# %%
+if not (ws.results / "outputs/runs/timelines/run.json").exists():
+    report.say("Not run: these need the stages `rc` and `timelines`.")
+else:
+    timelines = read_record(ws, "timelines")
+    shown = timelines["questions"]
+    figure, panels = plt.subplots(len(shown), sharex=True, figsize=(plots.PAGE, 1.3 * len(shown)))
+    for axes, each in zip(panels, shown, strict=True):
+        axes.axvspan(*each["gold"], color=plots.GREY, alpha=0.2, linewidth=0, label="gold span")
+        for row, (name, found) in enumerate(each["systems"].items()):
+            axes.stairs(
+                found["inside"], color=plots.PALETTE[row], label=f"{name}; its bar is its answer"
+            )
+            axes.hlines(-0.1 * (row + 1), *found["span"], color=plots.PALETTE[row], linewidth=3)
+        axes.set(title=each["question"], ylabel="P(inside)", ylim=(-0.3, 1), yticks=(0, 1))
+    axes.set_xlabel("Time in the video (s)")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    report.figure("timelines", figure)
+
+    attention = read_table(ws, "timelines", "attention")
+    summed = attention.groupby(attention.pop("second") // 3 * 3).sum()
+    figure, axes = plt.subplots(figsize=(plots.PAGE, 2.4))
+    mesh = axes.pcolormesh(summed.index + 1.5, range(summed.shape[1]), summed.T, cmap="Blues")
+    for second in shown[-1]["gold"]:
+        axes.axvline(second, color=plots.ORANGE)
+    axes.set_yticks(range(summed.shape[1]), timelines["tokens"])
+    axes.set(
+        xlabel="Time in the video (s); the lines bound the gold span", ylabel="Question's token"
+    )
+    axes.invert_yaxis()
+    figure.colorbar(mesh, label="Attention to 3 s of speech")
+    report.figure("reader_attention", figure)

@@ -228,7 +228,10 @@ crf:
         learn: nothing
     best_of: null
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 256
     training:
       {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
@@ -262,7 +265,10 @@ crf:
         learn: everything
     best_of: null
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 256
     training:
       {seed: 0, epochs: 10, patience: 3, batch_size: 4, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
@@ -284,6 +290,13 @@ prompt:
 generators:
   t5:
     models:
+      t5_base:           # CCAL's question model
+        encoder: {name: google-t5/t5-base, revision: main, layers: null, learn: everything}
+        reads: text
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
       t5:
         encoder:
           name: google-t5/t5-large
@@ -300,6 +313,13 @@ generators:
        weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
   bart:
     models:
+      bart_base:         # CCAL's question model
+        encoder: {name: facebook/bart-base, revision: aadd2ab0ae0c8268c7c9693540e9904811f36177, layers: null, learn: everything}
+        reads: text
+        source_tokens: 256
+        source_frames: 256
+        question_tokens: 20
+        beams: 5
       bart:
         encoder:
           name: facebook/bart-large
@@ -360,3 +380,98 @@ bert_score:
 review:
   items: 308
   seed: 0
+
+reader:
+  model:
+    encoder: {name: allenai/longformer-base-4096, revision: main, layers: null, learn: everything}
+    window_tokens: 3700     # with its context and the question, at most 4,096
+    context_tokens: 128
+    unit_words: 8
+    max_span_units: 112
+    fusion: none
+    vision: {name: google/vit-base-patch16-224, revision: 3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3, layers: null, learn: everything}
+  cycle: {loss: none, question_model: bart/bart_base, learns: true, spans: 4, weight: 1.0}
+  generated_percent: 0
+  examples_an_epoch: null
+  examples:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 6,
+     words_a_second: 2.4, crop_words: 4000, held_out_videos: 0}
+  training:
+    {seed: 0, epochs: 10, patience: 3, batch_size: 2, learning_rate: 5.0e-5, encoder_learning_rate: 5.0e-5,
+     weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}
+
+readers:
+  rc:
+    data: medvidqa
+    keep: rc
+    variants:
+      rc: {}
+      rc_10: {generated_percent: 10}
+      rc_20: {generated_percent: 20}
+      rc_50: {generated_percent: 50}
+      rc_100: {generated_percent: 100}
+  ccal_t5:
+    data: medvidqa
+    shared: {cycle: {question_model: t5/t5_base}}
+    variants:
+      written: {cycle: {loss: written}}
+      ccal: {cycle: {loss: expected}}
+  ccal_bart:
+    data: medvidqa
+    variants:
+      written: {cycle: {loss: written}}
+      ccal: {cycle: {loss: expected}}
+  ccal_data:
+    data: medvidqa
+    shared: {cycle: {loss: expected}}
+    variants:
+      ccal_10: {generated_percent: 10}
+      ccal_20: {generated_percent: 20}
+      ccal_50: {generated_percent: 50}
+      ccal_100: {generated_percent: 100}
+  frames:
+    data: medvidqa
+    shared: {cycle: {loss: expected}}
+    variants:
+      vit: {model: {fusion: late}}
+      videomae: {model: {fusion: late, vision: {name: MCG-NJU/videomae-base, revision: main, layers: null, learn: everything}}}
+      vit_mae: {model: {fusion: late, vision: {name: facebook/vit-mae-base, revision: main, layers: null, learn: everything}}}
+      aligned: {model: {fusion: aligned}}
+      convnext: {model: &convnext {fusion: late, vision: {name: facebook/convnext-base-224, revision: main, layers: null, learn: everything}}}
+      convnext_10: {model: *convnext, generated_percent: 10}
+      convnext_20: {model: *convnext, generated_percent: 20}
+      convnext_50: {model: *convnext, generated_percent: 50}
+      convnext_100: {model: *convnext, generated_percent: 100}
+  described:
+    data: described
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+  rendered:
+    data: rendered
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+
+reranking:
+  question_models: [t5/t5_base, bart/bart_base]
+  spans: 5
+  weights: [0, 0.25, 0.5, 1, 2, 4]
+  gradient_questions: 8
+
+described:
+  clip_set: tvqa
+  encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, layers: null, learn: nothing}
+
+rendered:
+  videos_a_split: null
+  takes: 8
+  shown_steps: 3
+  encoder: {name: facebook/dinov2-small, revision: ed25f3a31f01632728cabb09d1542f84ab7b0056}
+  side: 224
+
+timelines: {video: ankle-sprain}

@@ -206,7 +206,10 @@ crf:
         learn: nothing
     best_of: null
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 256
     training:
       {seed: 0, epochs: 6, patience: 3, batch_size: 2, learning_rate: 0.001, encoder_learning_rate: 0.001,
@@ -220,7 +223,10 @@ crf:
         learn: adapters
     best_of: frozen
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 32
     training:
       {seed: 0, epochs: 1, patience: 3, batch_size: 2, learning_rate: 0.001, encoder_learning_rate: 0.001,
@@ -296,3 +302,75 @@ bert_score:
 review:
   items: 8
   seed: 0
+
+reader:
+  model:
+    encoder:
+      {name: cross-encoder/ms-marco-MiniLM-L6-v2, revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a,
+       layers: 1, learn: adapters}
+    window_tokens: 128
+    context_tokens: 4
+    unit_words: 8
+    max_span_units: 112
+    fusion: none
+    vision: {name: facebook/dinov2-small, revision: ed25f3a31f01632728cabb09d1542f84ab7b0056, layers: 1, learn: nothing}
+  cycle: {loss: none, question_model: t5/t5, learns: false, spans: 2, weight: 1.0}
+  generated_percent: 0
+  examples_an_epoch: 24
+  examples:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 3,
+     words_a_second: 2.4, crop_words: 256, held_out_videos: 0}
+  training:
+    {seed: 0, epochs: 1, patience: 3, batch_size: 2, learning_rate: 0.004, encoder_learning_rate: 0.002,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+readers:
+  rc:
+    data: medvidqa
+    keep: rc
+    variants:
+      rc: {}
+      rc_100: {generated_percent: 100}
+  ccal_t5:
+    data: medvidqa
+    variants:
+      ccal: {cycle: {loss: expected}, examples_an_epoch: 8}
+  ccal_bart: {data: medvidqa, variants: {}}
+  ccal_data: {data: medvidqa, variants: {}}
+  frames:
+    data: medvidqa
+    variants:
+      vit: {model: {fusion: late}}
+  described:
+    data: described
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+  rendered:
+    data: rendered
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+
+reranking:
+  question_models: [t5/t5]
+  spans: 2
+  weights: [0, 1]
+  gradient_questions: 1
+
+described:
+  clip_set: sample
+  encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, layers: 1, learn: nothing}
+
+rendered:
+  videos_a_split: 2
+  takes: 1
+  shown_steps: 3
+  encoder: {name: facebook/dinov2-small, revision: ed25f3a31f01632728cabb09d1542f84ab7b0056}
+  side: 28
+
+timelines: {video: ankle-sprain}

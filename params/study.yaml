@@ -173,12 +173,12 @@ selection:                  # paper A, from here on
     encoder:
       name: sentence-transformers/all-MiniLM-L6-v2
       revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-      layers: null
+      layers: 3             # of its 6; null is all
       learn: adapters       # low-rank ones; or nothing, or everything
     window_tokens: 128
     training_windows: 2     # drawn from a transcript at each step
   training:
-    {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
+    {seed: 0, epochs: 2, patience: 3, batch_size: 8, learning_rate: 0.005, encoder_learning_rate: 0.0007,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: constant, warmup_share: 0.06}
 
 splitting:
@@ -193,7 +193,7 @@ splitting:
     max_segment_words: 40
   thresholds: [0.2, 0.3, 0.4, 0.5]   # the best on validation is kept
   training:
-    {seed: 0, epochs: 4, patience: 3, batch_size: 8, learning_rate: 0.003, encoder_learning_rate: 0.001,
+    {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.003, encoder_learning_rate: 0.001,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
 
 crf:
@@ -207,16 +207,19 @@ crf:
       distilbert:
         name: distilbert/distilbert-base-uncased
         revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-        layers: null
+        layers: 3
         learn: nothing
-      roberta:
-        name: FacebookAI/roberta-base
-        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
-        layers: 6
+      ms_marco:
+        name: cross-encoder/ms-marco-MiniLM-L6-v2
+        revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
+        layers: 5
         learn: nothing
     best_of: null
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 256      # a longer training video is cropped
     training:
       {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
@@ -231,16 +234,19 @@ crf:
       distilbert:
         name: distilbert/distilbert-base-uncased
         revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-        layers: null
+        layers: 3
         learn: adapters
-      roberta:
-        name: FacebookAI/roberta-base
-        revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
-        layers: 6
+      ms_marco:
+        name: cross-encoder/ms-marco-MiniLM-L6-v2
+        revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
+        layers: 5
         learn: adapters
-    best_of: frozen         # only the encoder that did best there
+    best_of: frozen         # go on from the tagger that did best there
     segment_tokens: 128
-    dropout: 0.1
+    heads:
+      paper: {pooling: last, context: transformer, dropout: 0.1}
+      ours: {pooling: mean, context: lstm, dropout: 0.3}
+    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
     crop_segments: 32
     training:
       {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
@@ -250,7 +256,7 @@ prompt:
   encoder:
     name: distilbert/distilbert-base-uncased
     revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-    layers: null
+    layers: 3
     learn: adapters
   segment_tokens: 128
   templates: [1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -268,13 +274,14 @@ generators:                 # a stage each
           revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
           layers: null
           learn: adapters
+          frozen_layers: 3  # of the encoder's: they get no adapter and no backward pass
         reads: text
-        source_tokens: 160
+        source_tokens: 128
         source_frames: 32
         question_tokens: 20
         beams: 5
     training:
-      {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.002, encoder_learning_rate: 0.002,
+      {seed: 0, epochs: 2, patience: 3, batch_size: 8, learning_rate: 0.002, encoder_learning_rate: 0.002,
        weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
   bart:
     models:
@@ -284,8 +291,9 @@ generators:                 # a stage each
           revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
           layers: null
           learn: adapters
+          frozen_layers: 5
         reads: text
-        source_tokens: 128
+        source_tokens: 96
         source_frames: 32
         question_tokens: 20
         beams: 5
@@ -327,3 +335,98 @@ bert_score:
 review:
   items: 308
   seed: 0
+
+reader:                     # paper A's RC; each variant below changes some of this
+  model:
+    encoder:
+      {name: cross-encoder/ms-marco-MiniLM-L6-v2, revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a,
+       layers: 5, learn: adapters, frozen_layers: 2}
+    window_tokens: 256
+    context_tokens: 16
+    unit_words: 8           # the grid of the expected-IoU decoder, and of CCAL's spans
+    max_span_units: 112
+    fusion: none            # or late, aligned, or aligned_blind
+    vision: {name: google/vit-base-patch16-224, revision: 3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3, layers: 4, learn: nothing}
+  cycle:
+    loss: none              # or written, or expected
+    question_model: t5/t5
+    learns: false
+    spans: 3
+    weight: 1.0
+  generated_percent: 0
+  examples_an_epoch: 1300   # so that runs with more data are no longer
+  examples:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 6,
+     words_a_second: 2.4, crop_words: 512, held_out_videos: 32}
+  training:
+    {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.002, encoder_learning_rate: 0.001,
+     weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
+
+readers:                    # a stage each
+  rc:
+    data: medvidqa
+    keep: rc
+    variants:
+      rc: {}
+      rc_50: {generated_percent: 50}
+      rc_100: {generated_percent: 100}
+  ccal_t5:
+    data: medvidqa
+    variants:
+      ccal: {cycle: {loss: expected}}
+  ccal_bart:
+    data: medvidqa
+    variants:
+      ccal: {cycle: {loss: expected, question_model: bart/bart}}
+  ccal_data:
+    data: medvidqa
+    shared: {cycle: {loss: expected}}
+    variants:
+      ccal_50: {generated_percent: 50}
+      ccal_100: {generated_percent: 100}
+  frames:                   # these run only if params.yaml names frame features
+    data: medvidqa
+    shared: {cycle: {loss: expected}}
+    variants:
+      vit: {model: {fusion: late}}
+      videomae: {model: {fusion: late, vision: {name: MCG-NJU/videomae-base, revision: main, layers: null, learn: nothing}}}
+      vit_mae: {model: {fusion: late, vision: {name: facebook/vit-mae-base, revision: main, layers: null, learn: nothing}}}
+      aligned: {model: {fusion: aligned}}
+      convnext: {model: &convnext {fusion: late, vision: {name: facebook/convnext-base-224, revision: main, layers: null, learn: nothing}}}
+      convnext_50: {model: *convnext, generated_percent: 50}
+      convnext_100: {model: *convnext, generated_percent: 100}
+  described:
+    data: described
+    shared: {examples_an_epoch: null, examples: {held_out_videos: 0}}
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+  rendered:
+    data: rendered
+    shared: {examples_an_epoch: null, examples: {held_out_videos: 0}, training: {epochs: 4}}
+    variants:
+      none: {}
+      late: {model: {fusion: late}}
+      aligned: {model: {fusion: aligned}}
+      aligned_blind: {model: {fusion: aligned_blind}}
+
+reranking:
+  question_models: [t5/t5, bart/bart]
+  spans: 4
+  weights: [0, 0.25, 0.5, 1, 2, 4]
+  gradient_questions: 8
+
+described:
+  clip_set: nextgqa
+  encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, layers: null, learn: nothing}
+
+rendered:
+  videos_a_split: null
+  takes: 2
+  shown_steps: 3
+  encoder: {name: facebook/dinov2-small, revision: ed25f3a31f01632728cabb09d1542f84ab7b0056}
+  side: 112
+
+timelines: {video: ankle-sprain}   # of the sample, for notebook 11

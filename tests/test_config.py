@@ -11,8 +11,11 @@ from vidanswer.gated_qa.look import WorkedExample
 from vidanswer.gated_qa.settings import Experiment, GatedSettings
 from vidanswer.healthvidqa import settings as paper_a
 from vidanswer.localize.pairs import AnswerabilitySettings
+from vidanswer.localize.readers import settings as readers
 from vidanswer.localize.settings import LocalizerSettings, TuningSettings
+from vidanswer.sample.rendered import RenderingSettings
 from vidanswer.sources.clip_sets import ClipSetSettings
+from vidanswer.sources.described import DescribedSettings
 from vidanswer.sources.gather import DataSettings, Folders
 from vidanswer.study.runs import Run
 from vidanswer.study.workspace import Workspace
@@ -29,6 +32,11 @@ SECTIONS = {
     "prompt": paper_a.PromptSettings,
     "bert_score": paper_a.BertScoreSettings,
     "review": paper_a.ReviewSettings,
+    "reader": readers.ReaderSettings,
+    "reranking": readers.RerankingSettings,
+    "described": DescribedSettings,
+    "rendered": RenderingSettings,
+    "timelines": readers.TimelineSettings,
 }
 # These hold any number of named sections.
 GROUPS = {
@@ -38,6 +46,7 @@ GROUPS = {
     "worked_examples": WorkedExample,
     "crf": paper_a.CrfSettings,
     "generators": paper_a.GeneratorSettings,
+    "readers": readers.ReaderGroup,
 }
 
 
@@ -77,6 +86,22 @@ def test_each_experiments_stage_watches_the_vectors_that_it_reads(name):
         assert len(set(variants)) == len(variants)
     with pytest.raises(InputError, match=r"the variant .*widht: Extra"):
         base.varied({"widht": 8})
+
+
+@pytest.mark.parametrize("name", ["sample", "study", "paper"])
+def test_each_readers_variant_is_valid_and_its_question_model_is_trained(name):
+    profile = load_profile(ROOT, name)
+    generators = profile.values["generators"]
+    trained = {f"{group}/{model}" for group in generators for model in generators[group]["models"]}
+    assert set(profile.values["reranking"]["question_models"]) <= trained
+    for key in profile.values["readers"]:
+        group = profile.section(f"readers.{key}", readers.ReaderGroup)
+        base = profile.section("reader", readers.ReaderSettings).varied(group.shared)
+        variants = [base.varied(changes) for changes in group.variants.values()]
+        assert len(set(variants)) == len(variants)
+        assert {variant.cycle.question_model for variant in variants} <= trained
+    with pytest.raises(InputError, match=r"the variant .*model.fuson: Extra"):
+        base.varied({"model": {"fuson": "late"}})
 
 
 def test_overrides_arrive_typed():

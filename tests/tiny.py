@@ -36,6 +36,7 @@ ARCHITECTURES = {
         tf.BigBirdForMaskedLM,
         BERT | {"block_size": 2, "num_random_blocks": 1, "sep_token_id": 3},
     ),
+    "longformer": (tf.LongformerForMaskedLM, BERT | {"attention_window": 4, "sep_token_id": 3}),
     "xlnet": (tf.XLNetLMHeadModel, {"d_model": 16, "d_inner": 16, "n_head": 2, "n_layer": 1}),
     "t5": (
         tf.T5ForConditionalGeneration,
@@ -61,7 +62,9 @@ def checkpoint(folder, architecture, learn="everything"):
     words.normalizer, words.pre_tokenizer = normalizers.Lowercase(), pre_tokenizers.Whitespace()
     layout = {"xlnet": "$A <sep> <cls>", "t5": "$A <sep>", "pegasus": "$A <sep>"}
     words.post_processor = processors.TemplateProcessing(
-        layout.get(architecture, "<cls> $A <sep>"), special_tokens=[("<cls>", 2), ("<sep>", 3)]
+        layout.get(architecture, "<cls> $A <sep>"),
+        pair="<cls> $A <sep> $B:1 <sep>:1",
+        special_tokens=[("<cls>", 2), ("<sep>", 3)],
     )
     tf.PreTrainedTokenizerFast(
         tokenizer_object=words,
@@ -72,6 +75,19 @@ def checkpoint(folder, architecture, learn="everything"):
     torch.manual_seed(0)
     kind(kind.config_class(**IDS | sizes)).save_pretrained(folder)
     return Backbone(name=str(folder), revision="main", layers=None, learn=learn)
+
+
+def vision_checkpoint(folder, architecture, learn="everything"):
+    patches = BERT | {"image_size": 16, "patch_size": 8}
+    kind, sizes = {
+        "vit": (tf.ViTModel, patches),
+        "vit_mae": (tf.ViTMAEModel, patches),
+        "videomae": (tf.VideoMAEModel, patches | {"num_frames": 4}),
+        "convnext": (tf.ConvNextModel, {"hidden_sizes": [4, 8], "depths": [1, 1], "num_stages": 2}),
+    }[architecture]
+    torch.manual_seed(0)
+    kind(kind.config_class(**{"image_size": 16} | sizes)).save_pretrained(folder / architecture)
+    return Backbone(name=str(folder / architecture), revision="main", layers=None, learn=learn)
 
 
 def overfit(model, examples, steps=60, rate=0.02):

@@ -1,0 +1,1 @@
+"""Paper A's readers (section 4): RC, cycle consistency, and fusion with frames."""
