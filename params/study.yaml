@@ -207,7 +207,7 @@ crf:
       distilbert:
         name: distilbert/distilbert-base-uncased
         revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-        layers: 3
+        layers: 2
         learn: nothing
       ms_marco:
         name: cross-encoder/ms-marco-MiniLM-L6-v2
@@ -234,7 +234,7 @@ crf:
       distilbert:
         name: distilbert/distilbert-base-uncased
         revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-        layers: 3
+        layers: 2
         learn: adapters
       ms_marco:
         name: cross-encoder/ms-marco-MiniLM-L6-v2
@@ -256,7 +256,7 @@ prompt:
   encoder:
     name: distilbert/distilbert-base-uncased
     revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-    layers: 3
+    layers: 2
     learn: adapters
   segment_tokens: 128
   templates: [1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -293,7 +293,7 @@ generators:                 # a stage each
           learn: adapters
           frozen_layers: 5
         reads: text
-        source_tokens: 96
+        source_tokens: 64
         source_frames: 32
         question_tokens: 20
         beams: 5
