@@ -255,7 +255,9 @@ if step == "crf":
             return scores | {"score": max(scores.values())}
 
         stretches = Stretches(videos["train"], settings.crop_segments, settings.training.seed)
-        history = trial.fit(tagger, stretches, validate, settings.training)
+        rate = settings.head_learning_rates.get(head, settings.training.learning_rate)
+        training = settings.training.model_copy(update={"learning_rate": rate})
+        history = trial.fit(tagger, stretches, validate, training)
         best = max(history, key=lambda row: row["score"])
         kept = {"likeliest": None, "expected": max(settings.thresholds, key=lambda t: best[str(t)])}
         threshold = thresholds[max(thresholds, key=best.get)]

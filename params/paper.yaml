@@ -231,7 +231,8 @@ crf:
     heads:
       paper: {pooling: last, context: transformer, dropout: 0.1}
       ours: {pooling: mean, context: lstm, dropout: 0.3}
-    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
+    head_learning_rates: {ours: 0.002}
+    thresholds: [0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
     crop_segments: 256
     training:
       {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
@@ -268,7 +269,8 @@ crf:
     heads:
       paper: {pooling: last, context: transformer, dropout: 0.1}
       ours: {pooling: mean, context: lstm, dropout: 0.3}
-    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
+    head_learning_rates: {ours: 0.002}
+    thresholds: [0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
     crop_segments: 256
     training:
       {seed: 0, epochs: 10, patience: 3, batch_size: 4, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,

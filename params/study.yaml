@@ -219,10 +219,11 @@ crf:
     heads:
       paper: {pooling: last, context: transformer, dropout: 0.1}
       ours: {pooling: mean, context: lstm, dropout: 0.3}
-    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
-    crop_segments: 256      # a longer training video is cropped
+    head_learning_rates: {ours: 0.002}
+    thresholds: [0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
+    crop_segments: 128      # a longer training video is cropped
     training:
-      {seed: 0, epochs: 8, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+      {seed: 0, epochs: 5, patience: 2, batch_size: 8, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
        weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
   tuned:
     encoders:
@@ -231,6 +232,7 @@ crf:
         revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
         layers: null
         learn: adapters
+        frozen_layers: 3
       distilbert:
         name: distilbert/distilbert-base-uncased
         revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
@@ -241,15 +243,16 @@ crf:
         revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
         layers: 5
         learn: adapters
+        frozen_layers: 3
     best_of: frozen         # go on from the tagger that did best there
     segment_tokens: 128
     heads:
       paper: {pooling: last, context: transformer, dropout: 0.1}
       ours: {pooling: mean, context: lstm, dropout: 0.3}
-    thresholds: [0.1, 0.15, 0.2, 0.25, 0.3]
-    crop_segments: 32
+    thresholds: [0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
+    crop_segments: 48
     training:
-      {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+      {seed: 0, epochs: 1, patience: 3, batch_size: 4, learning_rate: 0.0003, encoder_learning_rate: 0.0005,
        weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
 
 prompt:

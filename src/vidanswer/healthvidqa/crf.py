@@ -38,8 +38,10 @@ class CrfTagger(nn.Module):
     def __init__(self, settings: CrfModel) -> None:
         super().__init__()
         self.settings, self.encoder = settings, Pretrained(settings.encoder)
-        kind = {"transformer": _Attending, "lstm": _Recurrent}[settings.context]
-        self.context = kind(self.encoder.net.config.hidden_size, settings.dropout)
+        kind = _Attending if settings.context == "transformer" else _Recurrent
+        self.context: _Attending | _Recurrent = kind(
+            self.encoder.net.config.hidden_size, settings.dropout
+        )
         self.to_scores, self.crf = nn.Linear(self.context.width, 3), CRF(3)
         with torch.no_grad():  # pytorch-crf knows nothing of B, I and O
             self.crf.start_transitions[INSIDE] = self.crf.transitions[OUTSIDE, INSIDE] = FORBIDDEN

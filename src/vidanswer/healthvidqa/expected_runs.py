@@ -11,7 +11,8 @@ from scipy.ndimage import convolve1d
 from vidanswer.healthvidqa.segments import BEGIN, INSIDE, OUTSIDE
 
 # How much a run counts towards one whose end is 3, 2, 1 or 0 segments from its own.
-NEARNESS = np.array([1, 2, 3, 3.3, 3, 2, 1]) / 3.3
+NEARNESS = np.array([0.8, 0.95, 0.99, 1, 0.99, 0.95, 0.8])
+REACH = len(NEARNESS) // 2
 
 
 def run_probabilities(marginals: NDArray) -> NDArray:
@@ -27,20 +28,15 @@ def run_probabilities(marginals: NDArray) -> NDArray:
 
 
 def expected_tags(marginals: NDArray, threshold: float) -> list[int]:
-    """The runs that do not overlap and whose expected matches most exceed `threshold` in all."""
-    near = run_probabilities(marginals)
-    for axis in (0, 1):
-        near = convolve1d(near, NEARNESS, axis, mode="constant")
-    count = len(near)
-    best, firsts = np.zeros(count + 1), {}  # best[n] is for the first n segments
-    for last in range(count):
-        totals = best[: last + 1] + near[: last + 1, last] - threshold
-        best[last + 1] = max(best[last], totals.max())
-        if totals.max() > best[last]:
-            firsts[last] = int(totals.argmax())
-    tags, last = [OUTSIDE] * count, count - 1
-    while last >= 0:
-        if last in firsts:
-            tags[firsts[last] : last + 1] = [BEGIN] + [INSIDE] * (last - firsts[last])
-        last = firsts.get(last, last) - 1
-    return tags
+    """Take the run with the most belief near it, and spend that belief, while it is `threshold`."""
+    belief = run_probabilities(marginals)
+    free, tags = np.triu(np.ones_like(belief)), [OUTSIDE] * len(belief)
+    while True:
+        near = convolve1d(belief, NEARNESS, 0, mode="constant")
+        near = convolve1d(near, NEARNESS, 1, mode="constant") * free
+        first, last = divmod(int(near.argmax()), len(near))
+        if near[first, last] < threshold:
+            return tags
+        tags[first : last + 1] = [BEGIN] + [INSIDE] * (last - first)
+        free[: last + 1, first:] = 0  # the runs that overlap it
+        belief[tuple(slice(max(end - REACH, 0), end + REACH + 1) for end in (first, last))] = 0

@@ -60,6 +60,7 @@ class CrfModel(CrfHead):
 class CrfSettings(Section):
     encoders: dict[str, Backbone]
     heads: dict[str, CrfHead]
+    head_learning_rates: dict[str, PositiveFloat] = Field(default_factory=dict)  # where they differ
     best_of: str | None  # another group: go on from the tagger that did best there on validation
     segment_tokens: PositiveInt
     thresholds: Annotated[list[Share], Field(min_length=1)]
