@@ -7,7 +7,7 @@ import torch
 from PIL.Image import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from vidanswer.pretrained import pretrained, quiet_transformers
+from vidanswer.pretrained import best_device, pretrained, quiet_transformers
 from vidanswer.schema import Checkpoint
 
 PROMPT = "Describe this image in one short sentence."
@@ -30,7 +30,7 @@ class Captioner:
                 image_seq_len=(PIXELS // PIXELS_A_TOKEN) ** 2,
             )
             self.model = AutoModelForImageTextToText.from_pretrained(**source, dtype=torch.float32)
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self.model.to(best_device()).eval()
         content = [{"type": "image"}, {"type": "text", "text": PROMPT}]
         self.prompt = self.processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True

@@ -9,7 +9,7 @@ from PIL.Image import Image
 from transformers import DetrConfig, DetrForObjectDetection, DetrImageProcessorPil, ResNetConfig
 
 from vidanswer.gated_qa.clips import MAX_OBJECTS, Box
-from vidanswer.pretrained import pretrained
+from vidanswer.pretrained import best_device, pretrained
 from vidanswer.schema import Checkpoint
 
 # The smallest size that DETR was trained at, and a third of the work of its default.
@@ -54,7 +54,7 @@ class Detector:
         self.model, report = loaded
         assert not report["missing_keys"], report["missing_keys"]
         self.processor = DetrImageProcessorPil(size=SIZE)
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self.model.to(best_device()).eval()
         self.model.model.backbone.register_forward_hook(self._keep_map)
 
     @torch.inference_mode()

@@ -14,7 +14,7 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from vidanswer.captions.cues import Cue
 from vidanswer.media.container import SAMPLE_RATE, duration, sound
-from vidanswer.pretrained import pretrained, quiet_transformers
+from vidanswer.pretrained import best_device, pretrained, quiet_transformers
 
 Sound = NDArray[np.float32]
 WINDOW_SECONDS = 30  # what Whisper hears at once
@@ -80,7 +80,7 @@ def _whisper(name: str, revision: str) -> tuple[Any, Any]:
     with pretrained(name, revision, "preprocessor_config.json", "generation_config.json") as source:
         processor = WhisperProcessor.from_pretrained(**source)
         model: Any = WhisperForConditionalGeneration.from_pretrained(**source, dtype=torch.float32)
-    return processor, model.to("cuda" if torch.cuda.is_available() else "cpu")
+    return processor, model.to(best_device())
 
 
 def _transcribe(clips: list[tuple[float, Sound]], processor: Any, model: Any) -> Iterator[Cue]:
