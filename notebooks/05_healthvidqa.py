@@ -30,12 +30,16 @@ ws = Workspace.open(profile, overrides, into)
 if step == "generate":
     import json
     import shutil
+    from functools import partial
+
+    from joblib import Parallel, delayed
 
     from vidanswer.healthvidqa.build import EXCLUDED
     from vidanswer.healthvidqa.corpus import never_tagged, pool_speech
     from vidanswer.healthvidqa.dataset import NAMES, Found, split_of, write_dataset
     from vidanswer.healthvidqa.pipeline import Pipeline
     from vidanswer.healthvidqa.scores import BLEU_COUNTS, bleu
+    from vidanswer.healthvidqa.settings import GenerationSettings
     from vidanswer.sources.gather import Folders
     from vidanswer.sources.tables import Tables
     from vidanswer.study.runs import Run, read_record, read_table, remembered
@@ -64,16 +68,21 @@ if step == "generate":
 
 # %% tags=["generate"]
 if step == "generate":
-    pipeline = Pipeline(models, list(NAMES))
     captions = ws.root / ws.profile.section("folders", Folders).captions.expanduser()
     checkpoints = run.checkpoints(ws.read("data/tables"), *(models / name for name in parts))
     pool = [
         speech for video, speech in pool_speech(tables, captions) if video.video_id not in excluded
     ]
-    found = [
-        remembered(checkpoints / f"{number}.json", lambda speech=speech: pipeline(speech))
-        for number, speech in enumerate(pool)
-    ]
+
+    def work(videos):
+        pipeline = Pipeline(models, list(NAMES))
+        return [remembered(checkpoints / f"{n}.json", partial(pipeline, v)) for n, v in videos]
+
+    workers = ws.profile.section("generation", GenerationSettings).workers
+    shares = Parallel(workers)(
+        delayed(work)(list(enumerate(pool))[i::workers]) for i in range(workers)
+    )
+    found = [shares[n % workers][n // workers] for n in range(len(pool))]
 
     SOURCE = "The speech is MedVidCL's. Unless captions were supplied, its times assume 2.4 words a second."
     statistics, rows = {}, []

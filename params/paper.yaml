@@ -379,6 +379,9 @@ bert_score:
   encoder: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
   layer: 9
 
+generation:
+  workers: 1
+
 review:
   items: 308
   seed: 0

@@ -300,6 +300,9 @@ bert_score:
   encoder: {name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
   layer: 2
 
+generation:
+  workers: 1
+
 review:
   items: 8
   seed: 0

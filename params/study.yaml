@@ -335,6 +335,9 @@ bert_score:
   encoder: {name: distilbert/distilbert-base-uncased, revision: 12040accade4e8a0f71eabdb258fecc2e7e948be}
   layer: 5
 
+generation:
+  workers: 2
+
 review:
   items: 308
   seed: 0

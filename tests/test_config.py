@@ -31,6 +31,7 @@ SECTIONS = {
     "splitting": paper_a.SplittingSettings,
     "prompt": paper_a.PromptSettings,
     "bert_score": paper_a.BertScoreSettings,
+    "generation": paper_a.GenerationSettings,
     "review": paper_a.ReviewSettings,
     "reader": readers.ReaderSettings,
     "reranking": readers.RerankingSettings,

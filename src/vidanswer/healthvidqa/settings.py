@@ -102,6 +102,10 @@ class BertScoreSettings(Section):
     layer: PositiveInt
 
 
+class GenerationSettings(Section):
+    workers: PositiveInt  # processes that share the videos; no triplet depends on it
+
+
 class ReviewSettings(Section):
     items: PositiveInt
     seed: int
