@@ -39,7 +39,7 @@ if step == "select":
     from transformers import set_seed
 
     from vidanswer.healthvidqa import backbone
-    from vidanswer.healthvidqa.corpus import pool_speech, said
+    from vidanswer.healthvidqa.corpus import pool_speech
     from vidanswer.healthvidqa.scores import class_counts, macro_f1
     from vidanswer.healthvidqa.selection import LABELS, TfidfSelector, TransformerSelector
     from vidanswer.healthvidqa.settings import SelectionSettings
@@ -54,7 +54,7 @@ if step == "select":
     videos = pool_speech(Tables.load(ws.read("data/tables")), captions)
 
     def labelled(split):
-        return [(said(speech), LABELS.index(v.label)) for v, speech in videos if v.split == split]
+        return [(speech.text(), LABELS.index(v.label)) for v, speech in videos if v.split == split]
 
     def score(selector, examples):
         texts, labels = zip(*examples, strict=True)
@@ -124,7 +124,7 @@ if step == "select":
         "videos",
         [
             {"video_id": video.video_id, "gold": LABELS.index(video.label)}
-            | {name: selector.classify(said(speech)) for name, selector in selectors.items()}
+            | {name: selector.classify(speech.text()) for name, selector in selectors.items()}
             for video, speech in videos
             if video.split == "test"
         ],
@@ -150,10 +150,12 @@ from vidanswer.study.runs import read_record, read_table
 report = Report(ws, "02_video_selection")
 record, reported = read_record(ws, "selection"), report.reported("healthvidqa")
 test = read_table(ws, "selection", "videos").assign(majority=record["majority"])
-encoder = record["parameters"]["model"]["encoder"]["name"].split("/")[-1]
+used = record["parameters"]["model"]["encoder"]
+encoder = used["name"].split("/")[-1] + (f", {used['layers']} layers" if used["layers"] else "")
 NAMES = {"majority": "Commonest class", "tfidf": "TF-IDF, linear SVM", "transformer": encoder}
 
 tried = read_table(ws, "selection", "tried").round(2).replace({"system": NAMES})
+tried["setting"] = tried.setting.map("{:g}".format)
 tried.columns = ["System", "C, or epochs", "Macro-F1, cross-validated"]
 report.table("cross_validation", tried)
 
@@ -201,7 +203,7 @@ chosen = record["chosen"]
 gap = paired_counts(macro_f1, counts["transformer"], counts["tfidf"], test.video_id)
 findings = [
     f"Cross-validation chose **{NAMES[chosen]}**, which scores **{macro[chosen]}** on {len(test)} test videos.",
-    f"The transformer differs from TF-IDF by {gap.difference} points (p = {gap.p:.3f}).",
+    f"The transformer differs from TF-IDF by {gap.difference} points (p = {gap.p:.4f}).",
 ]
 if reported:
     side = "higher" if macro[chosen].value > reported["selection_f1"] else "lower"

@@ -9,7 +9,7 @@
 
 # %% tags=["parameters"]
 profile = None  # a file in params/; None takes the one that params.yaml selects
-step = "read"  # or "split", "crf" or "prompt", which also run the cells of that name
+step = "read"  # or "split", "vectors", "crf" or "prompt", which also run the cells of that name
 variant = "frozen"  # which group of `crf` to train
 overrides = None  # for example {"prompt.training.epochs": 1}
 into = None  # a folder for the results, in place of the default
@@ -98,12 +98,12 @@ if step == "split":
 # %% tags=["split"]
 if step == "split":
     from vidanswer.healthvidqa.segments import BY_SPLIT, Tagged, to_runs, to_tags
-    from vidanswer.localize.settings import ExampleSettings
     from vidanswer.sources.gather import Folders
 
-    rebuilding = ws.profile.section("localizer.examples", ExampleSettings)
     folders = ws.profile.section("folders", Folders)
-    sources = {split: corpus.answered_videos(tables, split, rebuilding) for split in corpus.SPLITS}
+    sources = {
+        split: corpus.answered_videos(tables, split, settings.rebuilding) for split in corpus.SPLITS
+    }
     sources["mval"] = corpus.own_videos(
         *(ws.root / f.expanduser() for f in (folders.mval, folders.captions))
     )
@@ -461,7 +461,7 @@ report.figure("window_f1", figure)
 def gap(ours, theirs):
     a, b = (chosen[name].query("split == 'test'") for name in (ours, theirs))
     found = paired_counts(f1, *(x[["w3", "predicted", "gold"]] for x in (a, b)), a.video_id)
-    return f"{found.difference} points (p = {found.p:.3f})"
+    return f"{found.difference} points (p = {found.p:.4f})"
 
 
 findings = [

@@ -225,7 +225,7 @@ report.say(
 ran = [system for system in systems if not on("test", system).empty]
 figure, axes = plt.subplots(figsize=(1.4 * plots.COLUMN, 2))
 shown = {
-    f"{systems[s][0]} ({s.split('/')[-1]})" if "/" in s else systems[s][0]: bleu_of(on("test", s))
+    ", ".join(systems[s]).removesuffix(", words").removesuffix(", nothing"): bleu_of(on("test", s))
     for s in ran
 }
 plots.intervals(axes, shown, [plots.BLUE if "/" in system else plots.GREY for system in ran])
@@ -245,5 +245,9 @@ findings = [
 for other in (system for system in ran if system != best):
     counts = (ours[BLEU_COUNTS], on("test", other)[BLEU_COUNTS])
     gap = paired_counts(partial(bleu, order=4), *counts, ours.video_id)
-    findings.append(f"Against {systems[other][0]}: {gap.difference} (p = {gap.p:.3f}).")
+    findings.append(f"Against {systems[other][0]}: {gap.difference} (p = {gap.p:.4f}).")
+if reported:
+    theirs = reported["table_3"]["T5-large"][3]
+    side = "higher" if bleu_of(ours).value > theirs else "lower"
+    findings.append(f"That is numerically {side} than the paper's {theirs}, from T5-large.")
 report.say("\n".join(f"- {finding}" for finding in findings))

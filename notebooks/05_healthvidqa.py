@@ -255,7 +255,7 @@ findings = [
     for tagger, each in made.items()
 ]
 findings += [
-    f"On {name}, the localizer gains {gain.difference} mIoU over the whole video (p = {gain.p:.3f})."
+    f"On {name}, the localizer gains {gain.difference} mIoU over the whole video (p = {gain.p:.4f})."
     for name, gain in gains.items()
 ]
 findings.append(

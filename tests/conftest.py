@@ -110,3 +110,9 @@ def run(monkeypatch, capsys):
         return (1, out, f"{err}{code}\n") if isinstance(code, str) else (code, out, err)
 
     return run
+
+
+@pytest.fixture
+def fp32(monkeypatch):
+    """For exact comparisons, on hardware where a pretrained network would compute in bf16."""
+    monkeypatch.setattr("vidanswer.healthvidqa.backbone.has_fast_bf16", lambda: False)

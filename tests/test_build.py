@@ -6,7 +6,7 @@ import torch
 from tiny import checkpoint, overfit
 
 import vidanswer
-from vidanswer import InputError
+from vidanswer import InputError, sample
 from vidanswer.healthvidqa import backbone, settings
 from vidanswer.healthvidqa import build as building
 from vidanswer.healthvidqa.crf import CrfTagger
@@ -86,6 +86,16 @@ def test_the_command_writes_medvidqas_format_and_lists_what_it_left_out(
     ]
     train = tmp_path / "out/train.json"
     assert vidanswer.score(train, train).scores["mIoU"].value == 100
+
+
+def test_the_shipped_models_ask_about_an_instructional_video(tmp_path):
+    (tmp_path / "in").mkdir()
+    shutil.copy(sample.CAPTIONS / "ankle-sprain.vtt", tmp_path / "in")
+    vidanswer.build(tmp_path / "in", tmp_path / "out")
+    rows = json.loads((tmp_path / f"out/{split_of('ankle-sprain')}.json").read_text())
+    assert any("ankle" in row["question"] for row in rows)
+    seconds = [row[f"answer_{end}_second"] for row in rows for end in ("start", "end")]
+    assert seconds == sorted(seconds)
 
 
 def test_a_killed_build_resumes_with_nothing_lost_or_doubled(

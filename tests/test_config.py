@@ -14,6 +14,7 @@ from vidanswer.localize.pairs import AnswerabilitySettings
 from vidanswer.localize.readers import settings as readers
 from vidanswer.localize.settings import LocalizerSettings, TuningSettings
 from vidanswer.sample.rendered import RenderingSettings
+from vidanswer.schema import Variants
 from vidanswer.sources.clip_sets import ClipSetSettings
 from vidanswer.sources.described import DescribedSettings
 from vidanswer.sources.gather import DataSettings, Folders
@@ -41,6 +42,7 @@ SECTIONS = {
 }
 # These hold any number of named sections.
 GROUPS = {
+    "localizers": Variants,
     "clip_sets": ClipSetSettings,
     "word_vectors": StoreSettings,
     "experiments": Experiment,
@@ -103,6 +105,17 @@ def test_each_readers_variant_is_valid_and_its_question_model_is_trained(name):
         assert {variant.cycle.question_model for variant in variants} <= trained
     with pytest.raises(InputError, match=r"the variant .*model.fuson: Extra"):
         base.varied({"model": {"fuson": "late"}})
+
+
+@pytest.mark.parametrize("name", ["sample", "study", "paper"])
+def test_each_localizers_variant_is_valid_and_ensembles_name_trained_ones(name):
+    profile, trained = load_profile(ROOT, name), {"localizer"}
+    for key in profile.values["localizers"]:
+        group = profile.section(f"localizers.{key}", Variants)
+        base = profile.section("localizer", LocalizerSettings).varied(group.shared)
+        assert len({repr(base.varied(x)) for x in group.variants.values()}) == len(group.variants)
+        trained |= {f"{key}/{variant}" for variant in group.variants}
+    assert all(set(names) <= trained for names in profile.values["tuning"]["ensembles"])
 
 
 def test_overrides_arrive_typed():

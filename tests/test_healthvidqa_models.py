@@ -15,6 +15,7 @@ from vidanswer.healthvidqa.crf import CrfTagger, Stretch, Stretches
 from vidanswer.healthvidqa.expected_runs import expected_tags, run_probabilities
 from vidanswer.healthvidqa.generator import Pair, QuestionGenerator
 from vidanswer.healthvidqa.prompt import PromptTagger
+from vidanswer.healthvidqa.segment_vectors import encode
 from vidanswer.healthvidqa.segments import BEGIN, INSIDE, OUTSIDE, Segment, Tagged, to_runs
 from vidanswer.healthvidqa.selection import TfidfSelector, TransformerSelector, load_selector
 from vidanswer.healthvidqa.settings import (
@@ -93,7 +94,7 @@ def test_no_segment_is_empty_or_too_long(scores, most):
 
 
 @pytest.mark.parametrize("architecture", ENCODERS)
-def test_the_crf_tagger_takes_last_tokens_and_learns(tmp_path, architecture):
+def test_the_crf_tagger_takes_last_tokens_and_learns(tmp_path, fp32, architecture):
     encoder = checkpoint(tmp_path, architecture)
     tagger = CrfTagger(CrfModel(encoder=encoder, segment_tokens=16, dropout=0.1)).eval()
     for text, vector in zip(TEXTS, tagger.vectors(TEXTS), strict=True):
@@ -110,6 +111,15 @@ def test_our_head_learns_and_both_decodings_agree_when_it_is_sure(tmp_path):
     overfit(tagger, [Stretch(SEGMENTS, TAGS, 0), Stretch(SEGMENTS[1:], TAGS[1:], 1)], 25)
     assert stored(tagger, tmp_path).taggings(SEGMENTS, [None, 0.3]) == [TAGS, TAGS]
     assert len(tagger.tag(SEGMENTS[:1])) == 1
+
+
+def test_stored_fp16_vectors_train_under_bf16(tmp_path):
+    encoder = checkpoint(tmp_path, "bert", "nothing")
+    tagger = CrfTagger(CrfModel(encoder=encoder, segment_tokens=16, dropout=0))
+    computed = tagger([Stretch(SEGMENTS, TAGS, 0)])["loss"].item()
+    tagger.known = dict(zip(TEXTS, encode(tagger.encoder, TEXTS, 16).half(), strict=True))
+    with torch.autocast("cpu"):
+        assert tagger([Stretch(SEGMENTS, TAGS, 0)])["loss"].item() == pytest.approx(computed, 0.05)
 
 
 def test_run_probabilities_by_hand():
@@ -157,7 +167,9 @@ def test_the_crf_never_starts_inside_an_answer(tmp_path):
     ("architecture", "learn"),
     [*((name, "everything") for name in ENCODERS), ("distilbert", "adapters")],
 )
-def test_the_prompt_tagger_starts_as_the_language_model_and_learns(tmp_path, architecture, learn):
+def test_the_prompt_tagger_starts_as_the_language_model_and_learns(
+    tmp_path, fp32, architecture, learn
+):
     from tiny import ARCHITECTURES
 
     encoder = checkpoint(tmp_path, architecture, learn)

@@ -1,8 +1,11 @@
 """What the typed parameters and the typed files have in common."""
 
+from typing import Any, Self
+
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -10,11 +13,30 @@ from pydantic import (
     ValidationError,
 )
 
+from vidanswer.errors import InputError
+
 
 class Section(BaseModel):
     """A group of parameters. An unknown key is an error, and `"1e-5"` is a number."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    def varied(self, changes: dict[str, Any]) -> Self:
+        """With other values for some keys, or for some keys of a section."""
+        values = self.model_dump()
+        for key, value in changes.items():
+            values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
+        try:
+            return self.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"the variant {changes}: {first_problem(error)}") from None
+
+
+class Variants(Section):
+    """What one stage trains: some changes to a section, by name."""
+
+    shared: dict[str, Any] = Field(default_factory=dict)  # for every variant
+    variants: dict[str, dict[str, Any]]
 
 
 class Checkpoint(Section):

@@ -3,6 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from vidanswer.errors import InputError
+
+# 24 hours at 280 words a minute. A model's time and memory grow in step with the words.
+MAX_WORDS = 400_000
+
 
 class Word(NamedTuple):
     """One spoken word, as it was written."""
@@ -45,13 +50,20 @@ class Transcript:
 
     @property
     def end(self) -> float:
-        """When the speech ends."""
-        return self.words[-1].end
+        """When the speech ends; 0 if there is none."""
+        return self.words[-1].end if self.words else 0.0
 
     def text(self, span: Span | None = None) -> str:
         """The words whose middle lies in `span`, or all of them."""
         start, end = span or (0.0, self.end)
         return " ".join(w.text for w in self.words if start <= (w.start + w.end) / 2 <= end)
+
+    def check_length(self) -> None:
+        if len(self.words) > MAX_WORDS:
+            raise InputError(
+                f"{self.video}: {len(self.words):,} words is more than the limit of "
+                f"{MAX_WORDS:,} (over a day of speech); split it into parts"
+            )
 
 
 def spread(texts: list[str], span: Span) -> list[Word]:

@@ -16,6 +16,7 @@ from vidanswer.errors import InputError
 from vidanswer.healthvidqa.settings import Backbone
 from vidanswer.pretrained import best_device, pretrained
 from vidanswer.schema import Section
+from vidanswer.training import has_fast_bf16
 
 ADAPTER_RANK = 16
 BATCH_TOKENS = 2048
@@ -25,17 +26,23 @@ M = TypeVar("M", bound=nn.Module)
 
 
 class Pretrained(nn.Module):
-    """A network with its tokenizer. `adapt` may alter the network before it is frozen."""
+    """A network with its tokenizer. `adapt` may alter the network before it is frozen.
+
+    It computes in bf16 where the hardware has it, so `net` is only ever called under `autocast`.
+    """
 
     def __init__(
         self, settings: Backbone, kind: Any = AutoModel, adapt: Callable | None = None
     ) -> None:
         super().__init__()
-        self.learn = settings.learn
-        layers = {"num_hidden_layers": settings.layers} if settings.layers else {}
+        self.learn, self.bf16 = settings.learn, has_fast_bf16()
+        options: dict[str, Any] = {"num_hidden_layers": settings.layers} if settings.layers else {}
+        if self.bf16 and best_device() == "cpu":
+            options["attn_implementation"] = "eager"  # the fused backward pass is five times slower
         with pretrained(settings.name, settings.revision) as source:
             self.tokenizer = AutoTokenizer.from_pretrained(**source, add_prefix_space=True)
-            self.net = kind.from_pretrained(**source, dtype=torch.float32, **layers)
+            self.net = kind.from_pretrained(**source, dtype=torch.float32, **options)
+        self.bf16 &= self.net.config.model_type != "big_bird"  # its sparse attention mixes dtypes
         if adapt:
             adapt(self.net, self.tokenizer)
         self.net.requires_grad_(self.learn == "everything")
@@ -49,7 +56,13 @@ class Pretrained(nn.Module):
                 exclude_modules=rf"(?!.*decoder)\D*\.({frozen})\..*" if frozen else None,
             )
             inject_adapter_in_model(adapters, self.net)
+        for layer in self.net.modules() if self.bf16 else ():
+            if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+                layer.bfloat16()  # once, where autocast would do it at every call
         self.register_state_dict_post_hook(_untie)
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.net.device.type, torch.bfloat16, enabled=self.bf16)
 
     def train(self, mode: bool = True) -> Self:
         """Dropout is much of a step's time on a CPU, and frozen weights cannot overfit."""
@@ -67,7 +80,8 @@ class Pretrained(nn.Module):
         outputs: dict[int, Tensor] = {}
         for batch in _by_length(rows):
             inputs = self.padded([rows[i] for i in batch])
-            states = self.net(**inputs)[0].float()
+            with self.autocast():
+                states = self.net(**inputs)[0].float()
             for i, row, real in zip(batch, states, inputs["attention_mask"].bool(), strict=True):
                 outputs[i] = row[real]
         return [outputs[i] for i in range(len(rows))]

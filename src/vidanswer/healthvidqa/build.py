@@ -15,14 +15,14 @@ from vidanswer.cache import content_digest
 from vidanswer.captions import CaptionFolder, read_transcript
 from vidanswer.captions.files import BRACKETED_ID
 from vidanswer.errors import InputError
-from vidanswer.healthvidqa.dataset import NAMES, SPLITS, Tagger, write_dataset
+from vidanswer.healthvidqa.dataset import NAMES, Tagger, write_dataset
 from vidanswer.healthvidqa.journal import Done, Journal, Task
+from vidanswer.sources.parts import SPLITS
 from vidanswer.transcript import Transcript
 
 EXCLUDED, JOURNAL, UNREADABLE = "excluded.json", "progress.sqlite", "unreadable.txt"
 SHIPPED = Path(__file__).with_name("shipped")
 BATCH_VIDEOS = 8
-MAX_WORDS = 400_000  # over a day of speech
 EXTRAS = {"build": ("peft", "sklearn", "torchcrf"), "ray": ("ray",)}
 
 
@@ -45,8 +45,7 @@ class Worker:
         for video, path, stamp in batch:
             try:
                 words = read_transcript(path).words
-                if len(words) > MAX_WORDS:
-                    raise InputError(f"{path}: over {MAX_WORDS:,} words; split it into parts")
+                Transcript(str(path), words).check_length()
             except InputError as error:
                 done.append(Done(video, stamp, "", _storable(str(error))))
                 continue

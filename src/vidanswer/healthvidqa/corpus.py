@@ -9,14 +9,14 @@ import numpy as np
 from vidanswer.captions import CaptionFolder
 from vidanswer.captions.cues import Cue, to_transcript
 from vidanswer.errors import InputError
-from vidanswer.healthvidqa.dataset import SPLITS
 from vidanswer.healthvidqa.generator import Pair
 from vidanswer.healthvidqa.splitter import Sentences, sentences_of
 from vidanswer.localize.rebuild import Rebuilder
-from vidanswer.localize.settings import ExampleSettings
+from vidanswer.localize.settings import RebuildSettings
 from vidanswer.localize.units import plain
 from vidanswer.media.feature_files import FeatureFolder
 from vidanswer.records import Answered, read_records
+from vidanswer.sources.parts import SPLITS
 from vidanswer.sources.tables import INSTRUCTIONAL, PoolVideo, Question, Tables
 from vidanswer.transcript import Span, Transcript
 
@@ -32,10 +32,6 @@ def pool_speech(tables: Tables, captions: Path) -> list[tuple[PoolVideo, Transcr
         for video in tables.pool
         if video.split != "train" or video.text or video.video_id in folder
     ]
-
-
-def said(transcript: Transcript) -> str:
-    return transcript.text() if transcript.words else ""
 
 
 def never_tagged(tables: Tables) -> set[str]:
@@ -59,7 +55,7 @@ def punctuated(tables: Tables) -> dict[str, dict[str, Sentences]]:
 
 
 def answered_videos(
-    tables: Tables, split: str, settings: ExampleSettings
+    tables: Tables, split: str, settings: RebuildSettings
 ) -> Iterator[tuple[Transcript, list[Span]]]:
     """Each video with all its answers. A training video with no transcript is rebuilt, once."""
     asked = defaultdict(list)

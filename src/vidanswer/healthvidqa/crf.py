@@ -50,7 +50,7 @@ class CrfTagger(nn.Module):
     def vectors(self, texts: Sequence[str]) -> Tensor:
         """Eq. 1."""
         if self.known:
-            pooled = torch.stack([self.known[text] for text in texts]).to(self.to_scores.weight)
+            pooled = torch.stack([self.known[text].to(self.to_scores.weight) for text in texts])
         else:
             pooled = encode(self.encoder, texts, self.settings.segment_tokens)
         return pooled[:, POOLINGS.index(self.settings.pooling)]

@@ -8,10 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from vidanswer.sources.parts import part_of
+from vidanswer.sources.parts import SPLITS, part_of
 
 Tagger = Literal["crf", "prompt"]
-SPLITS = ("train", "val", "test")
 NAMES = {"crf": "HealthVidQA-CRF", "prompt": "HealthVidQA-Prompt"}
 CARD = """# {name}
 

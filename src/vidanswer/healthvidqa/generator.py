@@ -85,8 +85,11 @@ class QuestionGenerator(nn.Module):
         targets = self.encoder.padded(questions["input_ids"])
         ids, real, net = targets["input_ids"], targets["attention_mask"], self.encoder.net
         before = net.prepare_decoder_input_ids_from_labels(labels=ids)
-        logits = net(**self.inputs(pairs), decoder_input_ids=before, use_cache=False).logits
-        each = nn.functional.cross_entropy(logits.flatten(0, 1), ids.flatten(), reduction="none")
+        with self.encoder.autocast():
+            logits = net(**self.inputs(pairs), decoder_input_ids=before, use_cache=False).logits
+            each = nn.functional.cross_entropy(
+                logits.flatten(0, 1), ids.flatten(), reduction="none"
+            )
         return (each.view_as(ids) * real).sum(1) / real.sum(1)
 
     def forward(self, examples: list[Pair]) -> dict[str, Tensor]:
@@ -96,7 +99,8 @@ class QuestionGenerator(nn.Module):
     def ask(self, pairs: Sequence[Pair]) -> list[str]:
         questions = []
         for at in range(0, len(pairs), ANSWERS_AT_ONCE):
-            ids = self.encoder.net.generate(**self.inputs(pairs[at : at + ANSWERS_AT_ONCE]))
+            with self.encoder.autocast():
+                ids = self.encoder.net.generate(**self.inputs(pairs[at : at + ANSWERS_AT_ONCE]))
             questions += self.encoder.tokenizer.batch_decode(ids, skip_special_tokens=True)
         return [" ".join(question.split()) for question in questions]
 

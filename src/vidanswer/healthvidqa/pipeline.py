@@ -39,9 +39,8 @@ class Pipeline:
     def __call__(self, video: Transcript) -> dict[Tagger, Found]:
         selected = bool(video.words) and self.selector.classify(video.text()) == 0
         segments = self.splitter.split(video) if selected else []
-        seconds = video.end if video.words else 0.0
         return {
-            name: Found(video.video, seconds, selected, list(self._triplets(name, segments)))
+            name: Found(video.video, video.end, selected, list(self._triplets(name, segments)))
             for name in self.taggers
         }
 

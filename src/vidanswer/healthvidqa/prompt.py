@@ -26,7 +26,7 @@ class PromptTagger(nn.Module):
             settings,
             Pretrained(settings.encoder, kind, _label_words_only),
         )
-        self.encoder.net.get_output_embeddings().requires_grad_(True)
+        self.encoder.net.get_output_embeddings().float().requires_grad_(True)
 
     def prompts(self, texts: Sequence[str]) -> list[list[int]]:
         """Only the segment is ever cut, so the gap survives wherever the template has it."""

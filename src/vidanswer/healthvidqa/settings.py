@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from vidanswer.localize.settings import RebuildSettings
 from vidanswer.schema import Checkpoint, Section, TrainingSettings
 
 Share = Annotated[float, Field(gt=0, lt=1)]
@@ -42,6 +43,7 @@ class SplitterModel(Section):
 class SplittingSettings(Section):
     model: SplitterModel
     thresholds: list[Share]
+    rebuilding: RebuildSettings  # of the taggers' training videos
     training: TrainingSettings
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from vidanswer.localize.settings import ExampleSettings
+from vidanswer.localize.settings import RebuildSettings
 from vidanswer.localize.units import plain
 from vidanswer.sources.tables import Question
 from vidanswer.transcript import Span, Transcript, Word, spread
@@ -40,7 +40,7 @@ class Rebuilder:
     """Draws a fresh transcript for any video that has answer texts."""
 
     def __init__(
-        self, questions: list[Question], filler: list[str], settings: ExampleSettings
+        self, questions: list[Question], filler: list[str], settings: RebuildSettings
     ) -> None:
         videos: dict[str, list[Question]] = defaultdict(list)
         for question in questions:

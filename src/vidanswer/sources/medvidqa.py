@@ -17,10 +17,10 @@ import numpy as np
 
 from vidanswer.captions.cues import Cue, to_transcript
 from vidanswer.sources.download import Downloads
+from vidanswer.sources.parts import SPLITS
 from vidanswer.sources.tables import Question
 from vidanswer.transcript import Transcript, Word
 
-SPLITS = ("train", "val", "test")
 MIN_WHISPER_COVERAGE = 0.9
 # A spreadsheet took this id for a formula.
 MANGLED_IDS = {"#NAME?": "-Zx3pWhMBjw"}

@@ -84,5 +84,5 @@ def claim(text: str, gap: Comparison | None) -> dict[str, str]:
         "Claim": text,
         "Verdict": verdict(gap),
         "mIoU gained": str(gap.difference),
-        "p": f"{gap.p:.3f}",
+        "p": f"{gap.p:.4f}",
     }

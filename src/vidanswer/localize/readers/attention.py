@@ -29,10 +29,13 @@ def question_attention(reader: Reader, asking: Asking) -> Tensor:
     for number, window in enumerate(windows):
         ids = torch.cat([prompt.before, tokens[window], prompt.after])[None].to(net.device)
         types = (torch.arange(ids.shape[1])[None].to(ids) >= asked) * prompt.transcript_type
-        out = Packed(net, asked)(ids, types, output_attentions=True)
+        with reader.encoder.autocast():
+            out = Packed(net, asked)(ids, types, output_attentions=True)
         is_global = "global_attentions" in out
         heads = out.global_attentions[-1][0].mT if is_global else out.attentions[-1][0]
-        by_token.append(heads.mean(0).cpu()[prompt.question_at, asked + place[owner == number]])
+        by_token.append(
+            heads.float().mean(0).cpu()[prompt.question_at, asked + place[owner == number]]
+        )
     weights = torch.cat(by_token, 1)
     return torch.zeros(len(weights), len(asking.words)).index_add(
         1, asking.words.unit_of_token, weights

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from vidanswer.localize.examples import TrainingSet, crop_around
+from vidanswer.localize.examples import TrainingSet, varied
 from vidanswer.localize.readers.rc import Asking, Reader
 from vidanswer.localize.readers.settings import ReaderSettings
 from vidanswer.localize.results import result
-from vidanswer.localize.units import spoken
 from vidanswer.media.feature_files import FeatureFolder
 from vidanswer.sources.tables import Question, Tables
 from vidanswer.transcript import Span, Transcript
@@ -98,6 +97,5 @@ class ReaderSet(torch.utils.data.Dataset):
         question, video = self.cases[np.random.default_rng([seed, lap]).permutation(count)[at]]
         rng = np.random.default_rng([seed, lap, at])
         video = video or self.real.rebuilder.draw(question.video_id, rng)
-        size = self.settings.examples.crop_words
-        keep = crop_around(spoken(video.words), question.answer, size, rng)
+        video, keep = varied(video, question.answer, self.settings.examples, rng)
         return self.corpus.asking(self.reader, (question, video), keep)

@@ -87,10 +87,11 @@ class Reader(nn.Module):
         device, settings = self.to_logits.weight.device, self.settings
         tokens, word = (x.to(device) for x in (asking.words.tokens, asking.words.unit_of_token))
         packed = Packed(self.encoder.net, len(asking.prompt.before))
-        states, asked, _ = read_windows(
-            packed, asking.prompt, tokens, settings.window_tokens, settings.context_tokens
-        )
-        gate = None
+        with self.encoder.autocast():
+            states, asked, _ = read_windows(
+                packed, asking.prompt, tokens, settings.window_tokens, settings.context_tokens
+            )
+        states, asked, gate = states.float(), asked.float(), None
         if self.fusion:
             assert asking.frames is not None
             states, gate = self.fusion(states, asked.mean(0), asking.frames.to(device), word)

@@ -1,6 +1,6 @@
 """The readers' parameters. Every row of the paper's tables 5 to 8 is a setting of one model."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     Field,
@@ -8,14 +8,12 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    ValidationError,
     model_validator,
 )
 
-from vidanswer.errors import InputError
 from vidanswer.healthvidqa.settings import Backbone
 from vidanswer.localize.settings import ExampleSettings
-from vidanswer.schema import Section, TrainingSettings, first_problem
+from vidanswer.schema import Section, TrainingSettings, Variants
 
 
 class ReaderModel(Section):
@@ -53,23 +51,9 @@ class ReaderSettings(Section):
     examples: ExampleSettings
     training: TrainingSettings
 
-    def varied(self, changes: dict[str, Any]) -> "ReaderSettings":
-        """With other values for some keys, or for some keys of a section."""
-        values = self.model_dump()
-        for key, value in changes.items():
-            values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-        try:
-            return ReaderSettings.model_validate(values)
-        except ValidationError as error:
-            raise InputError(f"the variant {changes}: {first_problem(error)}") from None
 
-
-class ReaderGroup(Section):
-    """What one stage trains."""
-
+class ReaderGroup(Variants):
     data: Literal["medvidqa", "described", "rendered"]
-    shared: dict[str, Any] = Field(default_factory=dict)  # changes to `reader`, for every variant
-    variants: dict[str, dict[str, Any]]
     keep: str | None = None  # the variant whose weights later stages load
 
 
