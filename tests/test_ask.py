@@ -106,7 +106,7 @@ def test_bad_input_gets_one_line(run, arguments, message):
 
 
 def test_a_transcript_past_the_limit_is_refused(localizer, monkeypatch):
-    monkeypatch.setattr(finder, "MAX_WORDS", 100)
+    monkeypatch.setattr("vidanswer.transcript.MAX_WORDS", 100)
     with pytest.raises(vidanswer.InputError, match="more than the limit of 100"):
         localizer.ask(ANKLE, WRAP)
 

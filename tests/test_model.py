@@ -4,7 +4,7 @@ from conftest import ROOT
 
 from vidanswer import InputError, Span, Transcript
 from vidanswer.config import load_profile
-from vidanswer.localize import weights
+from vidanswer.localize import ensemble, weights
 from vidanswer.localize.finder import SpanFinder
 from vidanswer.localize.model import Example
 from vidanswer.localize.settings import ModelSettings
@@ -56,6 +56,8 @@ def test_the_last_word_of_a_long_transcript_is_read(built):
 def test_training_reaches_the_head_and_the_upper_adapters_only(built, bf16):
     model, cutter = built
     example = Example(cutter.prompt(QUESTION), cutter.units(video("wrap it", 90)), Span(20, 60))
+    if bf16:
+        weights.prepare_for_bf16(model)
     with torch.autocast("cpu", enabled=bf16):
         loss = model.train()([example])["loss"]
     loss.backward()
@@ -100,6 +102,33 @@ def test_offsets_share_one_encoding_and_score_as_they_would_alone(built, tmp_pat
     assert [scores.unit_seconds[0, 1] for scores in by_offset] == [8, 6, 4, 2]
     alone = finder.model.score(prompt, finder.cutter.units(talk, shift=6))
     assert torch.allclose(by_offset[3].logits, alone.logits, atol=1e-5)
+
+
+def test_an_ensemble_averages_its_networks_span_scores(built, tmp_path):
+    model, talk = built[0], video("wrap the ankle", 9)
+    weights.save(model, tmp_path / "a")
+    torch.nn.init.normal_(model.to_logits.weight)
+    weights.save(model, tmp_path / "b")
+    ensemble.save([tmp_path / "a", tmp_path / "b"], tmp_path / "both", temperature=1.5, offsets=2)
+    a, b, both = (SpanFinder(tmp_path / name).read(talk, QUESTION) for name in ("a", "b", "both"))
+    (a,), (b,), (first, _) = a.by_offset, b.by_offset, both.by_offset
+    assert (a.logits - b.logits).abs().max() > 1
+    torch.testing.assert_close(first.logits, (a.logits + b.logits) / 2)
+    torch.testing.assert_close(first.inside, (a.inside + b.inside) / 2)
+    assert SpanFinder(tmp_path / "both").manifest.temperature == 1.5
+
+
+def test_an_ensemble_needs_all_its_networks_and_one_grid(built, tmp_path):
+    model = built[0]
+    weights.save(model, tmp_path / "a")
+    model.settings = model.settings.model_copy(update={"unit_words": 4})
+    weights.save(model, tmp_path / "b")
+    ensemble.save([tmp_path / "a", tmp_path / "b"], tmp_path / "both", temperature=1, offsets=1)
+    with pytest.raises(InputError, match="the same unit_words"):
+        SpanFinder(tmp_path / "both")
+    (tmp_path / "both/2/model.safetensors").unlink()
+    with pytest.raises(InputError, match=r"both.2: not a vidanswer model"):
+        SpanFinder(tmp_path / "both")
 
 
 @pytest.mark.parametrize(("question", "cause"), [(" ?", "no words"), ("wrap " * 200, "too long")])

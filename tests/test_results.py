@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from conftest import ROOT
 
 import vidanswer
 from vidanswer.gated_qa import chooser
+from vidanswer.healthvidqa import build
+from vidanswer.localize import ensemble
 from vidanswer.localize.finder import SHIPPED
 from vidanswer.sources.export import export
 from vidanswer.study.runs import checksum
@@ -34,10 +37,10 @@ def scored():
 
 
 def test_the_shipped_files_are_the_ones_that_were_measured():
-    weights = checksum(SHIPPED / "model.json", SHIPPED / "model.safetensors")
+    weights = checksum(*ensemble.files(SHIPPED))
     assert weights == load("outputs/runs/shipped_eval/run.json")["weights_sha256"]
     assert checksum(SHIPPED) == load("outputs/runs/refusal/run.json")["model_sha256"]
-    assert (SHIPPED / "model.safetensors").stat().st_size <= 25e6
+    assert sum(path.stat().st_size for path in ensemble.files(SHIPPED)) <= 25e6
 
 
 def test_score_gives_the_headline_and_the_readme_repeats_it(scored):
@@ -92,12 +95,17 @@ def test_tables_are_rebuilt_byte_for_byte_with_no_data_and_no_torch(source, tmp_
     assert tables(tmp_path) == tables(ROOT)
 
 
-def test_the_shipped_chooser_is_the_studys_final_fit():
-    locked = yaml.safe_load((ROOT / "dvc.lock").read_text())["stages"]["experiment@final"]
-    (folder,) = (out for out in locked["outs"] if out["path"] == "models/final")
+@pytest.mark.parametrize(
+    ("stage", "shipped", "inside"),
+    [("experiment@final", chooser.SHIPPED, "ours/"), ("healthvidqa", build.SHIPPED, "")],
+)
+def test_the_other_shipped_models_are_the_studys_own(stage, shipped, inside):
+    locked = yaml.safe_load((ROOT / "dvc.lock").read_text())["stages"][stage]
+    (folder,) = (out for out in locked["outs"] if out["path"].startswith("models/"))
+    files = {path.relative_to(shipped).as_posix(): path for path in shipped.rglob("*.*")}
     listing = [
-        {"md5": hashlib.md5(path.read_bytes()).hexdigest(), "relpath": f"ours/{path.name}"}
-        for path in sorted(chooser.SHIPPED.iterdir())
+        {"md5": hashlib.md5(files[name].read_bytes()).hexdigest(), "relpath": inside + name}
+        for name in sorted(files)
     ]
     assert f"{hashlib.md5(json.dumps(listing).encode()).hexdigest()}.dir" == folder["md5"]
 
@@ -113,3 +121,30 @@ def test_paper_bs_headlines_are_its_tables_and_the_readme_repeats_them(name, tab
     for system in ("Question only", "Paper B's model", "Our variant"):
         for metric in ("Accuracy", "mIoU"):
             assert rows[metric][system] in (ROOT / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("selection_f1", "02_video_selection/test"),
+        ("tagging_f1_w3", "03_segment_tagging/table_2"),
+        ("qg_bleu4", "04_question_generation/table_3"),
+    ],
+)
+def test_the_pipelines_headlines_are_in_its_tables_and_the_readme(name, table):
+    headline = load("outputs/headline.json")[name]
+    expected = pytest.approx([headline[key] for key in ("value", "low", "high")], abs=0.055)
+    cells = re.findall(
+        r"(([\d.]+) \[([\d.]+), ([\d.]+)\])", (OUTPUTS / f"tables/{table}.md").read_text()
+    )
+    (cell,) = {text for text, *numbers in cells if list(map(float, numbers)) == expected}
+    assert cell in (ROOT / "README.md").read_text()
+
+
+def test_healthvidqa_is_split_by_video_and_has_none_that_medvidqa_holds_out():
+    triplets = pd.read_csv(OUTPUTS / "runs/healthvidqa/triplets.csv")
+    held_out = pd.read_csv(OUTPUTS / "runs/data/questions.csv").query("split != 'train'").video_id
+    assert set(triplets.split) == {"train", "val", "test"}
+    assert triplets.groupby("video_id").split.nunique().max() == 1
+    assert not triplets.video_id.isin(held_out).any()
+    assert set(held_out) <= set(json.loads((build.SHIPPED / build.EXCLUDED).read_text()))

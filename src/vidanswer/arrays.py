@@ -5,15 +5,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 
 from vidanswer.errors import InputError
-from vidanswer.schema import Section, first_problem
+from vidanswer.schema import first_problem
 
 WEIGHTS, MANIFEST = "model.safetensors", "model.json"
 
-S = TypeVar("S", bound=Section)
+S = TypeVar("S", bound=BaseModel)
 
 
 def mapped(path: Path) -> NDArray:
@@ -29,13 +29,20 @@ def mapped(path: Path) -> NDArray:
         ) from None
 
 
-def read_model(folder: Path, manifest: type[S]) -> tuple[S, dict[str, Any]]:
-    """Its settings, and its tensors by name."""
+def read_manifest(folder: Path, manifest: type[S]) -> S:
     try:
-        settings = manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        with safe_open(folder / WEIGHTS, "pt") as file:
-            return settings, {name: file.get_tensor(name) for name in file.offset_keys()}
+        return manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except ValidationError as error:
         raise InputError(f"{folder / MANIFEST}: {first_problem(error)}") from None
+    except OSError as error:
+        raise InputError(f"{folder}: not a vidanswer model ({error})") from None
+
+
+def read_model(folder: Path, manifest: type[S]) -> tuple[S, dict[str, Any]]:
+    """Its settings, and its tensors by name."""
+    settings = read_manifest(folder, manifest)
+    try:
+        with safe_open(folder / WEIGHTS, "pt") as file:
+            return settings, {name: file.get_tensor(name) for name in file.offset_keys()}
     except (OSError, SafetensorError) as error:
         raise InputError(f"{folder}: not a vidanswer model ({error})") from None

@@ -1,5 +1,7 @@
 """The localizer's training examples, drawn afresh each epoch, and the questions that judge it."""
 
+from itertools import compress
+
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -14,6 +16,19 @@ from vidanswer.transcript import Span, Transcript, Word
 
 # A crop leaves at least this many words outside the answer, where the video has them.
 CROP_MARGIN_WORDS = 200
+CUT_WORDS = (2, 12)  # the fewest that a cut removes, and one more than the most
+
+
+def with_cuts(words: list[Word], probability: float, rng: Generator) -> list[Word]:
+    """Remove a few words here and there; `probability` is that of a cut at each word.
+
+    A rebuilt video breaks off in mid-sentence wherever an answer begins or ends, and a real one
+    does not. With breaks everywhere, a network cannot find answers by them.
+    """
+    kept = np.ones(len(words), bool)
+    for first in np.flatnonzero(rng.random(len(words)) < probability):
+        kept[first : first + rng.integers(*CUT_WORDS)] = False
+    return list(compress(words, kept)) or words
 
 
 def crop_around(words: list[Word], answer: Span, size: int, rng: Generator) -> slice:
@@ -26,6 +41,16 @@ def crop_around(words: list[Word], answer: Span, size: int, rng: Generator) -> s
     size = min(max(size, stop - first + CROP_MARGIN_WORDS), len(words))
     start = int(np.clip(rng.integers(stop - size, first + 1), 0, len(words) - size))
     return slice(start, start + size)
+
+
+def varied(
+    video: Transcript, answer: Span, settings: ExampleSettings, rng: Generator
+) -> tuple[Transcript, slice]:
+    """A training video with cuts, and the stretch of its words to read."""
+    words = with_cuts(spoken(video.words), settings.cut_probability, rng)
+    return Transcript(video.video, tuple(words)), crop_around(
+        words, answer, settings.crop_words, rng
+    )
 
 
 class TrainingSet(torch.utils.data.Dataset):
@@ -56,9 +81,10 @@ class TrainingSet(torch.utils.data.Dataset):
 
     def __getitem__(self, index: int) -> Example:
         question, rng = self.questions[index], np.random.default_rng([self.seed, self.epoch, index])
-        transcript = self._draw(question.video_id, rng)
-        keep = crop_around(spoken(transcript.words), question.answer, self.settings.crop_words, rng)
-        units = self.cutter.units(transcript, keep, int(rng.integers(self.cutter.unit_words)))
+        video, keep = varied(
+            self._draw(question.video_id, rng), question.answer, self.settings, rng
+        )
+        units = self.cutter.units(video, keep, int(rng.integers(self.cutter.unit_words)))
         return Example(self.cutter.prompt(question.text), units, question.answer)
 
     def idf(self, vocabulary: int) -> torch.Tensor:

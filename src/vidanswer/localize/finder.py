@@ -1,21 +1,21 @@
 """A trained localizer, ready to be asked."""
 
 import math
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 
-from vidanswer.errors import InputError
-from vidanswer.localize import weights
+from vidanswer.localize import ensemble
+from vidanswer.localize.model import SpanModel
 from vidanswer.localize.spans import SpanScores, decode
-from vidanswer.localize.units import Prompt, Units
+from vidanswer.localize.units import Cutter, Prompt, Units
+from vidanswer.pretrained import best_device
 from vidanswer.transcript import Span, Transcript
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
-# 24 hours at 280 words a minute. Time and memory grow in step with the words.
-MAX_WORDS = 400_000
 
 
 class Reading(NamedTuple):
@@ -34,6 +34,18 @@ class Reading(NamedTuple):
         return decode(mixture, top, temperature)
 
 
+def together(readings: Sequence[Reading]) -> Reading:
+    """Several networks' readings as one: their logits are averaged, span by span."""
+    by_offset = [
+        each[0]._replace(
+            logits=torch.stack([scores.logits for scores in each]).mean(0),
+            inside=torch.stack([scores.inside for scores in each]).mean(0),
+        )
+        for each in zip(*(reading.by_offset for reading in readings), strict=True)
+    ]
+    return readings[0]._replace(by_offset=by_offset)
+
+
 class SpanFinder:
     """Finds the best span, whether or not it is a good one. This is what the study measures.
 
@@ -42,22 +54,23 @@ class SpanFinder:
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)
-        self.model, self.cutter, self.manifest = weights.load(self.folder)
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu")
+        self.networks, self.manifest = ensemble.load(self.folder)
+        for network in self.networks:
+            network.model.to(best_device())
+        self.model, self.cutter = self.networks[0]  # whose tokens a `Reading` holds
 
     def locate(self, video: Transcript, question: str, video_seconds: float = math.inf) -> Span:
         ((span, _),) = self.read(video, question).moments(1, self.manifest.temperature)
         return span.within(video_seconds)
 
-    @torch.inference_mode()
     def read(self, video: Transcript, question: str) -> Reading:
-        if len(video.words) > MAX_WORDS:
-            raise InputError(
-                f"{video.video}: {len(video.words):,} words is more than the limit of "
-                f"{MAX_WORDS:,} (over a day of speech); split it into parts"
-            )
-        prompt, words = self.cutter.prompt(question), self.cutter.words(video)
-        size, offsets = self.cutter.unit_words, self.manifest.offsets
+        video.check_length()
+        return together([self._read(*network, video, question) for network in self.networks])
+
+    @torch.inference_mode()
+    def _read(self, model: SpanModel, cutter: Cutter, video: Transcript, question: str) -> Reading:
+        prompt, words = cutter.prompt(question), cutter.words(video)
+        size, offsets = cutter.unit_words, self.manifest.offsets
         cuts = [words.grouped(size, size * i // offsets) for i in range(offsets)]
-        encoded = self.model.encode(prompt, words)
-        return Reading(prompt, cuts[0], [self.model.score(prompt, cut, encoded) for cut in cuts])
+        encoded = model.encode(prompt, words)
+        return Reading(prompt, cuts[0], [model.score(prompt, cut, encoded) for cut in cuts])

@@ -29,14 +29,20 @@ class ModelSettings(Section):
     target_temperature: PositiveFloat
 
 
-class ExampleSettings(Section):
-    """How training videos are rebuilt, cropped and held out."""
+class RebuildSettings(Section):
+    """How a training video is rebuilt from its answers."""
 
     filler_probability: float = Field(ge=0, le=1)
     inner_gap_probability: float = Field(ge=0, le=1)
     min_gap_seconds: NonNegativeFloat
     neighbours: PositiveInt
     words_a_second: PositiveFloat
+
+
+class ExampleSettings(RebuildSettings):
+    """And how it is cut, cropped, or held out."""
+
+    cut_probability: float = Field(default=0, ge=0, lt=1)
     crop_words: PositiveInt
     held_out_videos: NonNegativeInt
 
@@ -50,6 +56,9 @@ class LocalizerSettings(Section):
 
 class TuningSettings(Section):
     offsets: list[PositiveInt] = Field(min_length=1)
+    # Networks that answer together: `localizer`, or `<group>/<variant>` of `localizers`.
+    ensembles: list[list[str]] = Field(default_factory=list)
+    shipped_layers: PositiveInt | None = None  # the most encoder layers that the default may run
 
     @field_validator("offsets")
     @classmethod

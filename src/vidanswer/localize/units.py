@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -19,6 +20,7 @@ from vidanswer.transcript import Transcript, Word
 MAX_QUESTION_TOKENS = 128
 
 
+@lru_cache(maxsize=2**15)
 def plain(text: str) -> str:
     """Lower-case words and single spaces: "Don't over-do it!" is "dont over do it"."""
     joined = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", text).lower())
@@ -27,7 +29,7 @@ def plain(text: str) -> str:
 
 def spoken(words: Sequence[Word]) -> list[Word]:
     """The words that are more than punctuation, in their plain form."""
-    return [word._replace(text=text) for word in words if (text := plain(word.text))]
+    return [Word(text, word.start, word.end) for word in words if (text := plain(word.text))]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Building the network on a pretrained encoder, and storing only what training added to it.
 
-A model is a folder: `model.safetensors` holds the head and the encoder's low-rank adapters in
+A network is a folder: `model.safetensors` holds the head and the encoder's low-rank adapters in
 fp16, and `model.json` holds the settings, which pin the encoder's revision.
 """
 
@@ -22,15 +22,19 @@ from vidanswer.schema import Section
 ADAPTER_SCALE = 2
 
 
-class Manifest(Section):
-    format: Literal[1]
-    model: ModelSettings
-    # For decoding; chosen on validation.
+class Decoding(Section):
+    """Chosen on validation."""
+
     temperature: PositiveFloat
     offsets: PositiveInt = 1
 
     def save(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(self.model_dump_json(indent=2, exclude_defaults=True) + "\n")
+
+
+class Manifest(Decoding):
+    format: Literal[1]
+    model: ModelSettings
 
 
 def build(settings: ModelSettings) -> tuple[SpanModel, Cutter]:
@@ -63,6 +67,14 @@ def add_adapters(model: SpanModel) -> None:
     )
     if layers:
         inject_adapter_in_model(adapters, model.encoder)
+
+
+def prepare_for_bf16(model: SpanModel) -> None:
+    """Nearly halves the time of a training step, on a CPU that has bf16."""
+    model.encoder.set_attn_implementation("eager")  # the fused backward pass is five times slower
+    for layer in model.encoder.modules():
+        if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+            layer.bfloat16()  # once, where autocast would do it at every step
 
 
 def save(model: SpanModel, folder: Path, temperature: float = 1.0) -> None:
