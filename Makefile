@@ -10,8 +10,8 @@ REPRO := $(RUN) OMP_NUM_THREADS=1 dvc --wait-for-lock repro
 # A small stage is mostly Python starting up, on one core. So the demonstration runs two chains of
 # stages at a time; a last `dvc repro` does whatever they leave out.
 CHAIN_a := select split segment_vectors crf_frozen crf_tuned prompt generator questions healthvidqa rc ccal ccal_frames cycle
-CHAIN_b := clips embed experiment looks baselines train tune evaluate calibrate describe render fusion
-CHAIN_c := review timelines traits
+CHAIN_b := clips embed experiment looks baselines train vary@seeds vary@deep tune evaluate calibrate describe render fusion
+CHAIN_c := review timelines traits vary@ablations
 CHAIN_d := library refusal
 CHAIN_e := $(addprefix read@,01_data 02_video_selection 03_segment_tagging 07_ccal 09_tvqa 11_visualizations 12_your_videos)
 CHAIN_f := $(addprefix read@,04_question_generation 05_healthvidqa 06_localization 08_multimodal 10_ablations) headline
@@ -55,12 +55,12 @@ figures: $(READY)
 lab: $(READY)
 	$(RUN) jupyter lab notebooks/00_tour.ipynb
 
-# Make the models that the pipeline trained the package's own. Then `dvc repro` measures them.
+# Make the models that the pipeline has trained here the package's own. Then `dvc repro` measures them.
+ship = if [ -d models/$(1) ]; then rm -rf src/vidanswer/$(2) && cp -R models/$(1) src/vidanswer/$(2); fi
 ship:
-	cp models/calibrated/* src/vidanswer/shipped/
-	cp models/final/ours/* src/vidanswer/gated_qa/shipped/
-	rm -rf src/vidanswer/healthvidqa/shipped
-	cp -R models/healthvidqa src/vidanswer/healthvidqa/shipped
+	$(call ship,calibrated,shipped)
+	$(call ship,final/ours,gated_qa/shipped)
+	$(call ship,healthvidqa,healthvidqa/shipped)
 
 # Pin what is installed now.
 lock:

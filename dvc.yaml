@@ -19,6 +19,7 @@ stages:
       review: {notebook: 05_healthvidqa, tag: review}
       baselines: {notebook: 06_localization, tag: baselines}
       train: {notebook: 06_localization, tag: train}
+      vary: {notebook: 06_localization, tag: vary}
       tune: {notebook: 06_localization, tag: tune}
       evaluate: {notebook: 06_localization, tag: evaluate}
       reader: {notebook: 07_ccal, tag: reader}
@@ -103,7 +104,7 @@ stages:
       - src/vidanswer/localize/rebuild.py
       - src/vidanswer/training.py
     params:
-      - params/${profile}.yaml: [splitting, localizer.examples]
+      - params/${profile}.yaml: [splitting]
     outs:
       - data/segments.json
       - models/splitter
@@ -328,6 +329,33 @@ stages:
         - outputs/runs/${item}/run.json: {cache: false}
         - outputs/runs/${item}/temperatures.csv: {cache: false}
 
+  vary:
+    foreach: [seeds, deep, ablations]
+    do:
+      cmd: >-
+        papermill build/steps/06_localization.vary.ipynb build/steps/${item}.vary.out.ipynb
+        --log-output -p profile ${profile} -p step vary -p variant ${item}
+      deps:
+        - build/steps/06_localization.vary.ipynb
+        - data/tables
+        - src/vidanswer/localize/examples.py
+        - src/vidanswer/localize/matches.py
+        - src/vidanswer/localize/model.py
+        - src/vidanswer/localize/rebuild.py
+        - src/vidanswer/localize/results.py
+        - src/vidanswer/localize/spans.py
+        - src/vidanswer/localize/units.py
+        - src/vidanswer/localize/weights.py
+        - src/vidanswer/localize/windows.py
+        - src/vidanswer/sources/tables.py
+        - src/vidanswer/training.py
+        - src/vidanswer/transcript.py
+      params:
+        - params/${profile}.yaml: [localizer, "localizers.${item}"]
+      outs:
+        - models/localizer_${item}
+        - outputs/runs/localizer_${item}: {cache: false}
+
   tune:
     foreach: [localizer]
     do:
@@ -338,6 +366,9 @@ stages:
         - build/steps/06_localization.tune.ipynb
         - data/tables
         - models/${item}
+        - models/localizer_deep
+        - models/localizer_seeds
+        - src/vidanswer/localize/ensemble.py
         - src/vidanswer/localize/examples.py
         - src/vidanswer/localize/finder.py
         - src/vidanswer/localize/matches.py
@@ -353,12 +384,14 @@ stages:
       params:
         - params/${profile}.yaml: [tuning]
       outs:
+        - models/${item}_best
         - models/${item}_tuned
         - outputs/runs/${item}_tuned: {cache: false}
 
   evaluate:
     foreach:
       localizer: {model: models/localizer_tuned}
+      best: {model: models/localizer_best}
       shipped: {model: src/vidanswer/shipped}
     do:
       cmd: >-
@@ -367,8 +400,8 @@ stages:
       deps:
         - build/steps/06_localization.evaluate.ipynb
         - data/tables
-        - ${item.model}/model.json
-        - ${item.model}/model.safetensors
+        - ${item.model}
+        - src/vidanswer/localize/ensemble.py
         - src/vidanswer/localize/finder.py
         - src/vidanswer/localize/matches.py
         - src/vidanswer/localize/model.py
@@ -823,6 +856,7 @@ stages:
     cmd: python -m vidanswer.study read 00_tour
     deps:
       - notebooks/00_tour.py
+      - outputs/figures/06_localization/test.png
       - outputs/tables/06_localization/test.md
       - outputs/tables/09_tvqa/dialogue.md
       - src/vidanswer

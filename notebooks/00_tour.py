@@ -65,11 +65,14 @@ library.ask(localizer, "How do I put in eye drops?")
 # predicted and the gold span, over their union.
 
 # %%
-from IPython.display import Markdown
+from IPython.display import Image, Markdown
 
 from vidanswer.study.workspace import find_root
 
 Markdown((find_root() / "outputs/tables/06_localization/test.md").read_text())
+
+# %%
+Image(find_root() / "outputs/figures/06_localization/test.png", width=880)
 
 # %% [markdown]
 # The second paper chooses among five answers about a TV clip, and says which frames show it.
@@ -83,11 +86,16 @@ Markdown((find_root() / "outputs/tables/09_tvqa/dialogue.md").read_text())
 # | notebook | its question |
 # |---|---|
 # | [01_data](01_data.ipynb) | What data is there, and what is missing from it? |
-# | [02](02_video_selection.py), [03](03_segment_tagging.py), [04](04_question_generation.py), [05](05_healthvidqa.py) | Can unlabelled videos be turned into training data? (Run only on the sample so far.) |
+# | [02_video_selection](02_video_selection.ipynb) | Which videos teach a medical procedure? |
+# | [03_segment_tagging](03_segment_tagging.ipynb) | Where are the answers in a video, given no question? |
+# | [04_question_generation](04_question_generation.ipynb) | What question does each one answer? |
+# | [05_healthvidqa](05_healthvidqa.ipynb) | What data set do those three steps make? |
 # | [06_localization](06_localization.ipynb) | How does the model work, and how well? |
+# | [07_ccal](07_ccal.ipynb) | Does asking the question back help a reader? |
+# | [08_multimodal](08_multimodal.ipynb) | Do the frames? |
 # | [09_tvqa](09_tvqa.ipynb) | Given five options, which is right, and which frames show it? |
-# | [10_ablations](10_ablations.ipynb) | Which parts of that model earn their place? |
-# | [11_visualizations](11_visualizations.ipynb) | What does it attend to? |
+# | [10_ablations](10_ablations.ipynb) | Which parts of the models earn their place, what goes wrong, and which of the papers' claims hold? |
+# | [11_visualizations](11_visualizations.ipynb) | What do they attend to? |
 # | [12_your_videos](12_your_videos.ipynb) | Can it tell that there is no answer, and find the right video among a thousand? |
 #
 # The [README](../README.md) lists the manual's pages.

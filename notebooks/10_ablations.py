@@ -24,7 +24,7 @@ from vidanswer.localize import misses
 from vidanswer.metrics import bootstrap, localization_scores
 from vidanswer.study.readers import Readers, claim, gain, miou
 from vidanswer.study.report import Report
-from vidanswer.study.runs import read_table
+from vidanswer.study.runs import read_record, read_table
 
 report, readers = Report(ws, "10_ablations"), Readers(ws)
 reported = report.reported("readers")
@@ -47,9 +47,55 @@ def ordered(rows):
 
 
 # %% [markdown]
+# ## Our localizer, an ingredient at a time
+#
+# Each run is one epoch on short crops, with one change, and is scored on the judges of
+# [notebook 6](06_localization.ipynb): never on test. Seeds alone differ by a point or so, which these
+# intervals leave out.
+
+# %%
+INGREDIENTS = {
+    "no_filler": "No filler in the gaps",
+    "no_cuts": "No cuts",
+    "hard_target": "Only the best span as the target",
+    "no_inside": "No inside term in a span's score",
+    "frozen_encoder": "A frozen encoder",
+}
+
+
+def ablated(name, decoding="expected"):
+    return read_table(ws, "localizer_ablations", name).query("decoding == @decoding")
+
+
+full = ablated("full")
+changed = {
+    INGREDIENTS.get(name, name): ablated(name)
+    for name in read_record(ws, "localizer_ablations")["variants"]
+    if name != "full"
+} | {"The likeliest span as the answer": ablated("full", "likeliest")}
+effects = {name: gain(rows, full) for name, rows in changed.items()}
+report.table(
+    "localizer",
+    pd.DataFrame(
+        {"Change": name, "mIoU, real validation": str(miou(rows[rows.split == "val"]))}
+        | {"mIoU, all judges": str(miou(rows))}
+        | ({"Difference": str(gap.difference), "p": f"{gap.p:.4f}"} if gap else {})
+        for name, rows in ({"None": full} | changed).items()
+        for gap in [effects.get(name)]
+    ),
+)
+figure, axes = plt.subplots(figsize=(1.4 * plots.COLUMN, 2))
+plots.intervals(
+    axes, {n: gap.difference for n, gap in effects.items()}, [plots.BLUE] * len(effects)
+)
+axes.axvline(0, color=plots.GREY, linestyle=":", linewidth=0.8)
+axes.set_xlabel("Change in the judges' mIoU, 95% intervals")
+report.figure("localizer", figure)
+
+# %% [markdown]
 # ## The readers on MedVidQA test (paper A, table 5)
 #
-# Our CCAL is [the version with a gradient](07_ccal.py); as it is written, it trains the same reader as
+# Our CCAL is [the version with a gradient](07_ccal.ipynb); as it is written, it trains the same reader as
 # RC. The paper's systems trained on complete transcripts, so they compare with ours only numerically.
 
 # %%
@@ -496,3 +542,99 @@ findings.append(
     "points. A claim that is inside the noise here is not refuted: a gain of a point or two would not show."
 )
 report.say("\n".join(f"- {finding}" for finding in findings))
+
+# %% [markdown]
+# ## Every table and figure of both papers
+#
+# Each gain is of the first thing named over the second, on our data and models. A figure that only draws a
+# model or an example makes no claim.
+
+# %%
+from functools import partial
+
+from vidanswer.corpus_metrics import paired_counts
+from vidanswer.healthvidqa.scores import BLEU_COUNTS, bleu, f1
+
+
+def outcome(gap, unit):
+    if gap is None:
+        return "not run"
+    return f"{verdict(gap)}: {gap.difference} {unit}, p = {gap.p:.3f}"
+
+
+def tagger(run_name, decoding="likeliest", among=""):
+    """The test rows of the system that is best on validation."""
+    rows = read_table(ws, run_name, "videos").astype({"decoding": str})
+    rows = rows[(rows.decoding == decoding) & rows.system.str.endswith(among)]
+    sums = rows[rows.split == "val"].groupby("system")[WINDOW].sum()
+    return rows[(rows.system == sums.index[f1(sums.to_numpy()).argmax()]) & (rows.split == "test")]
+
+
+def tagging(better, worse):
+    return outcome(paired_counts(f1, better[WINDOW], worse[WINDOW], better.video_id), "F1")
+
+
+def writing(better, worse):
+    scored = read_table(ws, "questions", "questions").query("split == 'test'")
+    a, b = (scored[scored.system == name] for name in (better, worse))
+    if a.empty or b.empty:
+        return "not run: no frame features"
+    counts = (a[BLEU_COUNTS], b[BLEU_COUNTS])
+    return outcome(paired_counts(partial(bleu, order=4), *counts, a.video_id), "BLEU-4")
+
+
+def reading(better, worse, split="test"):
+    gap = gain(better.on(split), worse.on(split))
+    return outcome(gap, "mIoU") if gap else f"not run: {better.why_not or worse.why_not}"
+
+
+def more_data(system, split):
+    runs = series(system)
+    return reading(runs[max(runs)], runs[0], split)
+
+
+def tally(verdicts):
+    counts = verdicts.str.split(r" \(").str[0].value_counts()
+    return "; ".join(f"{name}: {count} of {len(verdicts)}" for name, count in counts.items())
+
+
+WINDOW = ["w3", "predicted", "gold"]
+templates = read_table(ws, "prompt", "videos").query("split == 'test'")
+by_template = dict(list(templates.groupby("system")))
+ccal, of_table_3 = readers["ccal_bart/ccal"], claims.Claim.isin(ROW_CLAIMS)
+PAPER_A = [
+    ("Figure 1", "00", "An example", "no claim"),
+    ("Table 1", "03", "Its best template (7) beats its worst (4)",
+     tagging(by_template["template-7"], by_template["template-4"])
+     if {"template-7", "template-4"} <= set(by_template) else "not run: not in this profile"),
+    ("Table 2", "03", "Its CRF beats the prompt tagger", tagging(tagger("crf_frozen", among="-paper"), tagger("prompt"))),
+    ("Table 3", "04", "T5 beats BART", writing("t5/t5", "bart/bart")),
+    ("Table 3", "04", "Words beat frames", writing("t5/t5", "frames/frames")),
+    ("Table 4", "05", "People prefer the CRF's set", "it needs raters: see that notebook"),
+    ("Table 5", "07, 10", "CCAL, with a gradient, beats RC", reading(ccal, readers["rc/rc"])),
+    ("Table 5", "08, 10", "No frames beats late fusion", reading(ccal, readers["frames/vit"])),
+    ("Table 5", "08", "The same, on described frames", reading(readers["described/none"], readers["described/late"])),
+    ("Table 6", "10", "Generated data helps CCAL on its own test split", more_data("CCAL", "generated_test")),
+    ("Table 7", "10", "It helps with frames, on MedVidQA", more_data("CCAL + ConvNeXt", "test")),
+    ("Table 8", "10", "It helps RC on MedVidQA", more_data("RC", "test")),
+    ("Table 8", "10", "It helps CCAL on MedVidQA", more_data("CCAL", "test")),
+]  # fmt: skip
+PAPER_B = [
+    ("Figures 1 to 4", "09", "The model", "no claim"),
+    ("Table 1", "09", "It beats earlier systems on TVQA", "not run: TVQA's frames and test answers are not public"),
+    ("Table 2", "09", "It is more even across shows than they are", "not run: TVQA+ has one show; seasons stand in"),
+    ("Table 3", "10", "Each part adds accuracy", tally(claims.Accuracy[of_table_3])),
+    ("Table 4", "10", "Each loss adds accuracy", tally(claims.Accuracy[~of_table_3])),
+    ("Figures 5, 6", "11", "Examples of attention", "no claim"),
+    ("Figure 7", "10, 11", "The losses move the gates' levels", tally(levels.Verdict)),
+]  # fmt: skip
+report.table(
+    "findings",
+    pd.DataFrame(
+        [(paper, *row) for paper, rows in {"A": PAPER_A, "B": PAPER_B}.items() for row in rows],
+        columns=["Paper", "Its", "Our notebook", "Claim", "Here"],
+    ),
+)
+
+# %% [markdown]
+# [The methods page](../docs/methods.md#limits) has the limits of all these findings.

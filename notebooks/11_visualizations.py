@@ -10,7 +10,7 @@
 
 # %% tags=["parameters"]
 profile = None  # a file in params/; None takes the one that params.yaml selects
-step = "read"  # "looks" also runs the models on the worked examples
+step = "read"  # "looks" or "timelines" also runs the models on the worked examples
 overrides = None  # for example {"worked_examples.visual.question": "beach_0"}
 into = None  # a folder for the results, in place of the default
 
@@ -234,34 +234,30 @@ if step == "timelines":
     run.finish(questions=shown, tokens=tokens)
 
 # %%
-if not (ws.results / "outputs/runs/timelines/run.json").exists():
-    report.say("Not run: these need the stages `rc` and `timelines`.")
-else:
-    timelines = read_record(ws, "timelines")
-    shown = timelines["questions"]
-    figure, panels = plt.subplots(len(shown), sharex=True, figsize=(plots.PAGE, 1.3 * len(shown)))
-    for axes, each in zip(panels, shown, strict=True):
-        axes.axvspan(*each["gold"], color=plots.GREY, alpha=0.2, linewidth=0, label="gold span")
-        for row, (name, found) in enumerate(each["systems"].items()):
-            axes.stairs(
-                found["inside"], color=plots.PALETTE[row], label=f"{name}; its bar is its answer"
-            )
-            axes.hlines(-0.1 * (row + 1), *found["span"], color=plots.PALETTE[row], linewidth=3)
-        axes.set(title=each["question"], ylabel="P(inside)", ylim=(-0.3, 1), yticks=(0, 1))
-    axes.set_xlabel("Time in the video (s)")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    report.figure("timelines", figure)
+timelines = read_record(ws, "timelines")
+shown = timelines["questions"]
+figure, panels = plt.subplots(len(shown), sharex=True, figsize=(plots.PAGE, 1.3 * len(shown)))
+for axes, each in zip(panels, shown, strict=True):
+    axes.axvspan(*each["gold"], color=plots.GREY, alpha=0.2, linewidth=0, label="gold span")
+    for row, (name, found) in enumerate(each["systems"].items()):
+        axes.stairs(
+            found["inside"], color=plots.PALETTE[row], label=f"{name}; its bar is its answer"
+        )
+        axes.hlines(-0.1 * (row + 1), *found["span"], color=plots.PALETTE[row], linewidth=3)
+    axes.set(title=each["question"], ylabel="P(inside)", ylim=(-0.3, 1), yticks=(0, 1))
+axes.set_xlabel("Time in the video (s)")
+figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+report.figure("timelines", figure)
 
-    attention = read_table(ws, "timelines", "attention")
-    summed = attention.groupby(attention.pop("second") // 3 * 3).sum()
-    figure, axes = plt.subplots(figsize=(plots.PAGE, 2.4))
-    mesh = axes.pcolormesh(summed.index + 1.5, range(summed.shape[1]), summed.T, cmap="Blues")
-    for second in shown[-1]["gold"]:
-        axes.axvline(second, color=plots.ORANGE)
-    axes.set_yticks(range(summed.shape[1]), timelines["tokens"])
-    axes.set(
-        xlabel="Time in the video (s); the lines bound the gold span", ylabel="Question's token"
-    )
-    axes.invert_yaxis()
-    figure.colorbar(mesh, label="Attention to 3 s of speech")
-    report.figure("reader_attention", figure)
+# %%
+attention = read_table(ws, "timelines", "attention")
+summed = attention.groupby(attention.pop("second") // 3 * 3).sum()
+figure, axes = plt.subplots(figsize=(plots.PAGE, 2.4))
+mesh = axes.pcolormesh(summed.index + 1.5, range(summed.shape[1]), summed.T, cmap="Blues")
+for second in shown[-1]["gold"]:
+    axes.axvline(second, color=plots.ORANGE)
+axes.set_yticks(range(summed.shape[1]), timelines["tokens"])
+axes.set(xlabel="Time in the video (s); the lines bound the gold span", ylabel="Question's token")
+axes.invert_yaxis()
+figure.colorbar(mesh, label="Attention to 3 s of speech")
+report.figure("reader_attention", figure)

@@ -27,6 +27,7 @@ localizer:
     min_gap_seconds: 5
     neighbours: 6
     words_a_second: 2.4
+    cut_probability: 0
     crop_words: 4000
     held_out_videos: 0
   training:
@@ -42,8 +43,30 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]
 
+localizers:
+  seeds:
+    variants:
+      seed_1: {training: {seed: 1}}
+      seed_2: {training: {seed: 2}}
+  deep:
+    variants:
+      layers_11:
+        model:
+          encoder: {name: cross-encoder/ms-marco-MiniLM-L12-v2, revision: 7b0235231ca2674cb8ca8f022859a6eba2b1c968}
+          layers: 11
+  ablations:
+    shared: {training: {epochs: 1}}
+    variants:
+      full: {}
+      hard_target: {model: {target_temperature: 0.001}}
+      no_inside: {model: {inside_weight: 0}}
+      frozen_encoder: {model: {frozen_layers: 6}}
+
 tuning:
   offsets: [1, 2, 4]
+  ensembles:
+    - [deep/layers_11, localizer, seeds/seed_1, seeds/seed_2]
+  shipped_layers: 11
 
 answerability:
   seed: 0
@@ -194,6 +217,8 @@ splitting:
     context_words: 12
     max_segment_words: 40
   thresholds: [0.2, 0.3, 0.4, 0.5]
+  rebuilding:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 6, words_a_second: 2.4}
   training:
     {seed: 0, epochs: 5, patience: 3, batch_size: 16, learning_rate: 4.0e-5, encoder_learning_rate: 4.0e-5,
      weight_decay: 1.0e-4, max_grad_norm: 1.0, schedule: linear, warmup_share: 0}

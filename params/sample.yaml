@@ -26,6 +26,7 @@ localizer:
     min_gap_seconds: 5
     neighbours: 3
     words_a_second: 2.4
+    cut_probability: 0.01
     crop_words: 720
     held_out_videos: 0
   training:
@@ -41,8 +42,23 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [1.0, 1.5]
 
+localizers:
+  seeds:
+    variants:
+      seed_1: {training: {seed: 1, epochs: 1}}
+  deep:
+    variants: {}
+  ablations:
+    shared: {training: {epochs: 1}}
+    variants:
+      full: {}
+      no_filler: {examples: {filler_probability: 0}}
+
 tuning:
-  offsets: [1, 2, 4]
+  offsets: [1, 4]
+  ensembles:
+    - [localizer, seeds/seed_1]
+  shipped_layers: 2
 
 answerability:
   seed: 0
@@ -192,6 +208,8 @@ splitting:
     context_words: 12
     max_segment_words: 40
   thresholds: [0.2, 0.3, 0.4, 0.5]
+  rebuilding:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 3, words_a_second: 2.4}
   training:
     {seed: 0, epochs: 3, patience: 3, batch_size: 4, learning_rate: 0.01, encoder_learning_rate: 0.002,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}

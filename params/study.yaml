@@ -25,6 +25,7 @@ localizer:
     min_gap_seconds: 5
     neighbours: 6               # the filler is one of this many nearest pool videos
     words_a_second: 2.4
+    cut_probability: 0.025      # at each word, that a few words are cut out
     crop_words: 720             # a training video is cropped to this, around the answer
     held_out_videos: 32         # training videos that join the validation questions
   training:
@@ -40,8 +41,37 @@ localizer:
     warmup_share: 0.06
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]   # the best on validation is kept
 
+localizers:                 # a stage each; a variant is some changes to `localizer`
+  seeds:
+    variants:
+      seed_1: {training: {seed: 1}}
+      seed_2: {training: {seed: 2}}
+  deep:
+    variants:
+      layers_11:
+        model:
+          encoder: {name: cross-encoder/ms-marco-MiniLM-L12-v2, revision: 7b0235231ca2674cb8ca8f022859a6eba2b1c968}
+          layers: 11
+          frozen_layers: 4
+        training: {seed: 3}
+  ablations:
+    shared: {training: {epochs: 1}, examples: {crop_words: 512}}
+    variants:
+      full: {}
+      no_filler: {examples: {filler_probability: 0}}
+      no_cuts: {examples: {cut_probability: 0}}
+      hard_target: {model: {target_temperature: 0.001}}
+      no_inside: {model: {inside_weight: 0}}
+      frozen_encoder: {model: {frozen_layers: 5}}
+
 tuning:
   offsets: [1, 2, 4]        # at how many the units are cut; the best on validation is kept
+  ensembles:                # tried beside each of their networks alone
+    - [localizer, seeds/seed_1]
+    - [localizer, seeds/seed_1, seeds/seed_2]
+    - [deep/layers_11, localizer]
+    - [deep/layers_11, localizer, seeds/seed_1, seeds/seed_2]
+  shipped_layers: 11        # in all: the default stays five times faster than Longformer
 
 answerability:
   seed: 0
@@ -192,6 +222,8 @@ splitting:
     context_words: 12       # seen on either side
     max_segment_words: 40
   thresholds: [0.2, 0.3, 0.4, 0.5]   # the best on validation is kept
+  rebuilding:
+    {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 6, words_a_second: 2.4}
   training:
     {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.003, encoder_learning_rate: 0.001,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
@@ -263,7 +295,7 @@ prompt:
     learn: adapters
   segment_tokens: 128
   templates: [1, 2, 3, 4, 5, 6, 7, 8, 9]
-  training_segments: 1500
+  training_segments: 3000
   training:
     {seed: 0, epochs: 1, patience: 3, batch_size: 16, learning_rate: 0.0007, encoder_learning_rate: 0.0007,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
@@ -277,14 +309,14 @@ generators:                 # a stage each
           revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
           layers: null
           learn: adapters
-          frozen_layers: 3  # of the encoder's: they get no adapter and no backward pass
+          frozen_layers: 2  # of the encoder's: they get no adapter and no backward pass
         reads: text
-        source_tokens: 128
+        source_tokens: 160
         source_frames: 32
         question_tokens: 20
         beams: 5
     training:
-      {seed: 0, epochs: 2, patience: 3, batch_size: 8, learning_rate: 0.002, encoder_learning_rate: 0.002,
+      {seed: 0, epochs: 3, patience: 3, batch_size: 8, learning_rate: 0.002, encoder_learning_rate: 0.002,
        weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
   bart:
     models:
@@ -294,14 +326,14 @@ generators:                 # a stage each
           revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
           layers: null
           learn: adapters
-          frozen_layers: 5
+          frozen_layers: 3
         reads: text
-        source_tokens: 64
+        source_tokens: 128
         source_frames: 32
         question_tokens: 20
         beams: 5
     training:
-      {seed: 0, epochs: 1, patience: 3, batch_size: 8, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
+      {seed: 0, epochs: 2, patience: 3, batch_size: 8, learning_rate: 0.0005, encoder_learning_rate: 0.0005,
        weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
   frames:                   # these run only if params.yaml names frame features
     models:
@@ -363,7 +395,7 @@ reader:                     # paper A's RC; each variant below changes some of t
   examples_an_epoch: 1300   # so that runs with more data are no longer
   examples:
     {filler_probability: 0.8, inner_gap_probability: 0.6, min_gap_seconds: 5, neighbours: 6,
-     words_a_second: 2.4, crop_words: 512, held_out_videos: 32}
+     words_a_second: 2.4, cut_probability: 0.025, crop_words: 512, held_out_videos: 32}
   training:
     {seed: 0, epochs: 2, patience: 3, batch_size: 4, learning_rate: 0.002, encoder_learning_rate: 0.001,
      weight_decay: 0.01, max_grad_norm: 1.0, schedule: linear, warmup_share: 0.06}
@@ -403,7 +435,7 @@ readers:                    # a stage each
       convnext_100: {model: *convnext, generated_percent: 100}
   described:
     data: described
-    shared: {examples_an_epoch: null, examples: {held_out_videos: 0}}
+    shared: {examples_an_epoch: null, examples: {cut_probability: 0, held_out_videos: 0}}
     variants:
       none: {}
       late: {model: {fusion: late}}
@@ -411,7 +443,7 @@ readers:                    # a stage each
       aligned_blind: {model: {fusion: aligned_blind}}
   rendered:
     data: rendered
-    shared: {examples_an_epoch: null, examples: {held_out_videos: 0}, training: {epochs: 4}}
+    shared: {examples_an_epoch: null, examples: {cut_probability: 0, held_out_videos: 0}, training: {epochs: 4}}
     variants:
       none: {}
       late: {model: {fusion: late}}

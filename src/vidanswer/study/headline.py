@@ -14,6 +14,7 @@ from vidanswer.study.workspace import Workspace
 # For each name: the run, which of its per-question results count, and the column to average.
 MEANS = {
     "medvidqa_miou": ("shipped_eval", "split == 'test'", "iou"),
+    "medvidqa_best_miou": ("best_eval", "split == 'test'", "iou"),
     "tvqa_plus_accuracy": ("dialogue", "variant == 'ours'", "correct"),
     "tvqa_plus_question_only": ("dialogue", "variant == 'question_only'", "correct"),
     "nextgqa_accuracy": ("visual", "variant == 'ours'", "correct"),

@@ -29,12 +29,7 @@ class Run:
 
     def checkpoints(self, *inputs: Path) -> Path:
         """A folder that a killed run finds again, given the same parameters, code and inputs."""
-        modules = [m for name, m in sorted(sys.modules.items()) if name.startswith("vidanswer.")]
-        digest = hashlib.sha256(json.dumps(self.parameters, sort_keys=True).encode())
-        digest.update(
-            checksum(*inputs, *(Path(m.__file__) for m in modules if m.__file__)).encode()
-        )
-        folder = self._checkpoints / digest.hexdigest()[:16]
+        folder = self._checkpoints / fingerprint(self.parameters, *inputs)
         folder.mkdir(parents=True, exist_ok=True)
         attempt = folder / "attempt.json"
         if attempt.exists():  # count the killed attempt's time, up to its last checkpoint
@@ -86,12 +81,20 @@ def read_record(workspace: Workspace, run: str) -> dict[str, Any]:
 
 
 def checksum(*paths: Path) -> str:
-    """SHA-256 over these files, and over the files directly inside these folders."""
+    """SHA-256 over these files, and over the files in and below these folders."""
     digest = hashlib.sha256()
     for path in paths:
-        for file in sorted(path.iterdir()) if path.is_dir() else [path]:
+        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
             digest.update(file.read_bytes())
     return digest.hexdigest()
+
+
+def fingerprint(parameters: Any, *inputs: Path) -> str:
+    """It changes with the parameters, the inputs, and any of our modules that is in use."""
+    modules = [m for name, m in sorted(sys.modules.items()) if name.startswith("vidanswer.")]
+    digest = hashlib.sha256(json.dumps(parameters, sort_keys=True).encode())
+    digest.update(checksum(*inputs, *(Path(m.__file__) for m in modules if m.__file__)).encode())
+    return digest.hexdigest()[:16]
 
 
 def device_name() -> str:
