@@ -274,6 +274,7 @@ stages:
       - src/vidanswer/shipped
       - src/vidanswer/healthvidqa/ratings.py
       - src/vidanswer/healthvidqa/sheets.py
+      - src/vidanswer/localize/ensemble.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/model.py
     params:
@@ -370,6 +371,7 @@ stages:
         - models/localizer_seeds
         - src/vidanswer/localize/ensemble.py
         - src/vidanswer/localize/examples.py
+        - src/vidanswer/localize/ensemble.py
         - src/vidanswer/localize/finder.py
         - src/vidanswer/localize/matches.py
         - src/vidanswer/localize/model.py
@@ -604,6 +606,7 @@ stages:
     deps:
       - build/steps/11_visualizations.timelines.ipynb
       - models/reader
+      - src/vidanswer/localize/ensemble.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/readers/attention.py
       - src/vidanswer/localize/readers/rc.py
@@ -739,6 +742,7 @@ stages:
       - data/tables
       - models/localizer_tuned
       - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/ensemble.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/matches.py
       - src/vidanswer/localize/model.py
@@ -763,6 +767,7 @@ stages:
       - build/steps/12_your_videos.refusal.ipynb
       - data/tables
       - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/ensemble.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/matches.py
       - src/vidanswer/localize/model.py
@@ -788,6 +793,7 @@ stages:
       - data/tables
       - src/vidanswer/library/index.py
       - src/vidanswer/localize/answerability.py
+      - src/vidanswer/localize/ensemble.py
       - src/vidanswer/localize/finder.py
       - src/vidanswer/localize/localizer.py
       - src/vidanswer/localize/matches.py

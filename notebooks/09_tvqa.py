@@ -251,7 +251,8 @@ import numpy as np
 import pandas as pd
 
 from vidanswer import plots
-from vidanswer.gated_qa.scores import compare, estimate, verdict
+from vidanswer.gated_qa.scores import compare, estimate
+from vidanswer.metrics import verdict
 from vidanswer.study.choices import Results
 from vidanswer.study.report import Report
 

@@ -330,7 +330,8 @@ report.say("\n".join(f"- {finding}" for finding in findings))
 # frames, so only the *directions* of its gaps can be compared with ours.
 
 # %%
-from vidanswer.gated_qa.scores import compare, estimate, per_question, verdict
+from vidanswer.gated_qa.scores import compare, estimate, per_question
+from vidanswer.metrics import verdict
 from vidanswer.study.choices import Results
 
 reported = report.reported("tvqa")
@@ -578,7 +579,7 @@ def writing(better, worse):
     scored = read_table(ws, "questions", "questions").query("split == 'test'")
     a, b = (scored[scored.system == name] for name in (better, worse))
     if a.empty or b.empty:
-        return "not run: no frame features"
+        return "not run: " + ("no frame features" if "frames" in worse else "not in this profile")
     counts = (a[BLEU_COUNTS], b[BLEU_COUNTS])
     return outcome(paired_counts(partial(bleu, order=4), *counts, a.video_id), "BLEU-4")
 

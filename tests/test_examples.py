@@ -9,7 +9,7 @@ from transformers import AutoTokenizer
 
 from vidanswer.config import load_profile
 from vidanswer.localize import baselines
-from vidanswer.localize.examples import TrainingSet, crop_around
+from vidanswer.localize.examples import TrainingSet, crop_around, with_cuts
 from vidanswer.localize.pairs import AnswerabilitySettings, pairs
 from vidanswer.localize.rebuild import Rebuilder, lay_answers
 from vidanswer.localize.settings import ExampleSettings
@@ -52,6 +52,20 @@ def test_a_crop_holds_the_whole_answer(count, size, data):
     keep = crop_around(words, Span(start, end), size, np.random.default_rng(count))
     assert 0 <= keep.start <= start < end <= keep.stop <= count
     assert keep.stop - keep.start == min(count, max(size, end - start + 200))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cuts_remove_short_stretches_and_leave_the_other_words_their_times(seed):
+    words, rng = spread(["w"] * 5000, Span(0, 5000)), np.random.default_rng(seed)
+    assert with_cuts(words, 0, rng) == words
+    assert with_cuts(words, 1, rng) == words  # a video is never left with no words
+
+    kept = with_cuts(words, 0.02, rng)
+    assert kept == sorted(set(kept) & set(words), key=lambda word: word.start)
+    steps = np.diff([round(word.start) for word in kept])
+    assert min(steps[steps > 1]) == 3  # a cut takes two words or more
+    # A cut takes 6.5 words on average, so a word survives with about 0.98 ** 6.5.
+    assert len(kept) / 5000 == pytest.approx(0.877, abs=0.04)
 
 
 def test_examples_are_fresh_each_epoch_and_never_from_a_judged_video(tiny_encoder, tmp_path):

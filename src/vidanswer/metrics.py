@@ -29,6 +29,13 @@ class Comparison(NamedTuple):
     p: float  # two-sided
 
 
+def verdict(gap: Comparison) -> str:
+    """For a claim that the gap is positive."""
+    if gap.p >= 0.05:
+        return "inside the noise"
+    return "holds" if gap.difference.value > 0 else "reversed"
+
+
 def bootstrap(values: ArrayLike, videos: ArrayLike) -> Estimate:
     """The mean of one value a question, with a percentile bootstrap interval over videos."""
     sums, counts = _by_video(values, videos)

@@ -30,10 +30,3 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> Comparison
     """A paired test, on the questions that both have."""
     both = ours.join(theirs[metric].rename("theirs"), how="inner").dropna(subset=[metric, "theirs"])
     return paired_test(both[metric], both.theirs, both.video)
-
-
-def verdict(gap: Comparison) -> str:
-    """For a claim that the gap is positive."""
-    if gap.p >= 0.05:
-        return "inside the noise"
-    return "holds" if gap.difference.value > 0 else "reversed"

@@ -7,10 +7,9 @@ regression over a few signs of a real answer gives the missing probability.
 import math
 
 import torch
-from torch.nn.functional import normalize
 
 from vidanswer.localize.finder import Reading
-from vidanswer.localize.matches import NEAR_COSINE
+from vidanswer.localize.matches import nearness
 from vidanswer.localize.model import SpanModel
 from vidanswer.schema import Section
 from vidanswer.transcript import Span
@@ -46,8 +45,7 @@ def evidence(model: SpanModel, reading: Reading, span: Span) -> dict[str, float]
 
     def said(margin: float) -> torch.Tensor:
         heard = tokens[units_within(margin)[reading.units.unit_of_token.to(device)]].unique()
-        cosine = (normalize(vectors[question]) @ normalize(vectors[heard]).T).amax(1)
-        return ((cosine - NEAR_COSINE) / (1 - NEAR_COSINE)).clamp(min=0)  # (question,)
+        return nearness(question, heard, vectors).amax(1)  # (question,)
 
     inside, nearby = scores.inside[units_within(0)], said(NEARBY_SECONDS)
     signs = {

@@ -8,6 +8,12 @@ FEATURES = 18
 NEAR_COSINE = 0.35  # above it, word vectors are mostly inflections or synonyms
 
 
+def nearness(question: Tensor, tokens: Tensor, vectors: Tensor) -> Tensor:
+    """(question, tokens): 1 for the same token, falling to 0 at `NEAR_COSINE`."""
+    cosine = normalize(vectors[question]) @ normalize(vectors[tokens]).T
+    return ((cosine - NEAR_COSINE) / (1 - NEAR_COSINE)).clamp(min=0)
+
+
 def word_matches(
     question: Tensor, tokens: Tensor, unit_of_token: Tensor, vectors: Tensor, idf: Tensor
 ) -> Tensor:
@@ -19,8 +25,7 @@ def word_matches(
     """
     units = int(unit_of_token[-1]) + 1
     exact = (question[:, None] == tokens).float()  # (question, tokens)
-    cosine = normalize(vectors[question]) @ normalize(vectors[tokens]).T
-    near = ((cosine - NEAR_COSINE) / (1 - NEAR_COSINE)).clamp(min=0)
+    near = nearness(question, tokens, vectors)
     pair = torch.zeros_like(exact)
     pair[1:, 1:] = exact[1:, 1:] * exact[:-1, :-1]
     by_token = torch.stack([exact, near, pair])  # (3, question, tokens)

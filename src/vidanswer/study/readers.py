@@ -5,8 +5,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from vidanswer.errors import InputError
-from vidanswer.gated_qa.scores import verdict
-from vidanswer.metrics import Comparison, Estimate, bootstrap, localization_scores, paired_test
+from vidanswer.metrics import (
+    Comparison,
+    Estimate,
+    bootstrap,
+    localization_scores,
+    paired_test,
+    verdict,
+)
 from vidanswer.study.runs import read_record, read_table
 from vidanswer.study.workspace import Workspace
 
