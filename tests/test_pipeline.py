@@ -61,6 +61,7 @@ def test_nothing_reruns_until_code_that_a_stage_runs_has_changed(clone):
     (clone / "src/vidanswer/plots.py").write_text("")
     assert set(stages_run(call(clone, "dvc", "repro", TARGET))) == {
         "step@train",
+        "step@vary",
         "step@tune",
         "step@evaluate",
     }
