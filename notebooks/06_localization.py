@@ -383,7 +383,7 @@ more = paired_test(
 )
 report.say(
     f"Over {len(seeds)} seeds, one network scores from {seeds.score.min():.1f} to {seeds.score.max():.1f} on "
-    f"all the judges (deviation {seeds.score.std():.1f}), and from {seeds.val_miou.min():.1f} to "
+    f"all the judges, and from {seeds.val_miou.min():.1f} to "
     f"{seeds.val_miou.max():.1f} on the real ones. The best candidate gains {more.difference} over the first "
     f"seed (p = {more.p:.4f}, not allowing for its being the best of {len(candidates)})."
 )

@@ -50,8 +50,8 @@ def ordered(rows):
 # ## Our localizer, an ingredient at a time
 #
 # Each run is one epoch on short crops, with one change, and is scored on the judges of
-# [notebook 6](06_localization.ipynb): never on test. Seeds alone differ by a point or so, which these
-# intervals leave out.
+# [notebook 6](06_localization.ipynb): never on test. These intervals leave out the spread over seeds,
+# which that notebook measures.
 
 # %%
 INGREDIENTS = {

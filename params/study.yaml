@@ -45,7 +45,6 @@ localizers:                 # a stage each; a variant is some changes to `locali
   seeds:
     variants:
       seed_1: {training: {seed: 1}}
-      seed_2: {training: {seed: 2}}
   deep:
     variants:
       layers_11:
@@ -53,7 +52,7 @@ localizers:                 # a stage each; a variant is some changes to `locali
           encoder: {name: cross-encoder/ms-marco-MiniLM-L12-v2, revision: 7b0235231ca2674cb8ca8f022859a6eba2b1c968}
           layers: 11
           frozen_layers: 4
-        training: {seed: 3}
+        training: {seed: 2, epochs: 2}
   ablations:
     shared: {training: {epochs: 1}, examples: {crop_words: 512}}
     variants:
@@ -68,9 +67,8 @@ tuning:
   offsets: [1, 2, 4]        # at how many the units are cut; the best on validation is kept
   ensembles:                # tried beside each of their networks alone
     - [localizer, seeds/seed_1]
-    - [localizer, seeds/seed_1, seeds/seed_2]
     - [deep/layers_11, localizer]
-    - [deep/layers_11, localizer, seeds/seed_1, seeds/seed_2]
+    - [deep/layers_11, localizer, seeds/seed_1]
   shipped_layers: 11        # in all: the default stays five times faster than Longformer
 
 answerability:
