@@ -376,16 +376,15 @@ axes.set_xlim(0, 1.15 * candidates.seconds.max())
 figure.legend(loc="outside right center")
 report.figure("accuracy_and_time", figure)
 
-seeds = candidates[candidates.index.str.fullmatch(r"localizer|seeds/\w+")]
 more = paired_test(
     *(100 * judged[n].iou.to_numpy() for n in (roles["best"], "localizer")),
     judged["localizer"].video_id,
 )
 report.say(
-    f"Over {len(seeds)} seeds, one network scores from {seeds.score.min():.1f} to {seeds.score.max():.1f} on "
-    f"all the judges, and from {seeds.val_miou.min():.1f} to "
-    f"{seeds.val_miou.max():.1f} on the real ones. The best candidate gains {more.difference} over the first "
-    f"seed (p = {more.p:.4f}, not allowing for its being the best of {len(candidates)})."
+    "No other candidate beats the first network alone."
+    if roles["best"] == "localizer"
+    else f"The best candidate gains {more.difference} over the first network alone (p = {more.p:.4f}, not "
+    f"allowing for its being the best of {len(candidates)})."
 )
 
 # %% [markdown]

@@ -50,8 +50,8 @@ def ordered(rows):
 # ## Our localizer, an ingredient at a time
 #
 # Each run is one epoch on short crops, with one change, and is scored on the judges of
-# [notebook 6](06_localization.ipynb): never on test. These intervals leave out the spread over seeds,
-# which that notebook measures.
+# [notebook 6](06_localization.ipynb): never on test. The intervals are over videos, and leave out the
+# spread over seeds, which is given below them.
 
 # %%
 INGREDIENTS = {
@@ -91,6 +91,33 @@ plots.intervals(
 axes.axvline(0, color=plots.GREY, linestyle=":", linewidth=0.8)
 axes.set_xlabel("Change in the judges' mIoU, 95% intervals")
 report.figure("localizer", figure)
+
+# %%
+trained = {
+    (group, name): settings
+    for group in ("localizer_ablations", "localizer_seeds")
+    for name, settings in read_record(ws, group)["parameters"].items()
+}
+recipes = {key: s | {"training": s["training"] | {"seed": None}} for key, s in trained.items()}
+seeds = {
+    trained[key]["training"]["seed"]: read_table(ws, *key).query("decoding == 'expected'")
+    for key in trained
+    if recipes[key] == recipes["localizer_seeds", "seed_1"]
+}
+report.table(
+    "localizer_seeds",
+    pd.DataFrame(
+        {"Seed": str(seed), "mIoU, real validation": str(miou(rows[rows.split == "val"]))}
+        | {"mIoU, all judges": str(miou(rows))}
+        for seed, rows in seeds.items()
+    ),
+)
+spread = pd.Series([miou(rows).value for rows in seeds.values()])
+clear = [f"{name.lower()} ({gap.difference})" for name, gap in effects.items() if gap.p < 0.05]
+report.say(
+    f"Over {len(spread)} seeds the judges' mIoU runs from {spread.min():.1f} to {spread.max():.1f}, with a "
+    f"deviation of {spread.std():.1f}. Changes with p < 0.05: {'; '.join(clear) or 'none'}."
+)
 
 # %% [markdown]
 # ## The readers on MedVidQA test (paper A, table 5)

@@ -42,9 +42,11 @@ localizer:
   decoding_temperatures: [0.75, 1.0, 1.25, 1.5, 2.0]   # the best on validation is kept
 
 localizers:                 # a stage each; a variant is some changes to `localizer`
-  seeds:
+  seeds:                    # of the ablations' short recipe, whose `full` is seed 0
+    shared: {training: {epochs: 1}, examples: {crop_words: 512}}
     variants:
       seed_1: {training: {seed: 1}}
+      seed_2: {training: {seed: 2}}
   deep:
     variants:
       layers_11:
@@ -60,15 +62,12 @@ localizers:                 # a stage each; a variant is some changes to `locali
       no_filler: {examples: {filler_probability: 0}}
       no_cuts: {examples: {cut_probability: 0}}
       hard_target: {model: {target_temperature: 0.001}}
-      no_inside: {model: {inside_weight: 0}}
       frozen_encoder: {model: {frozen_layers: 5}}
 
 tuning:
-  offsets: [1, 2, 4]        # at how many the units are cut; the best on validation is kept
+  offsets: [1, 4]           # at how many the units are cut; the best on validation is kept
   ensembles:                # tried beside each of their networks alone
-    - [localizer, seeds/seed_1]
     - [deep/layers_11, localizer]
-    - [deep/layers_11, localizer, seeds/seed_1]
   shipped_layers: 11        # in all: the default stays five times faster than Longformer
 
 answerability:
