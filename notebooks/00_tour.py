@@ -8,7 +8,7 @@
 
 # %% tags=["parameters"]
 captions = None  # a caption, video or audio file of your own; None takes a sample
-question = "How to wrap a sprained ankle with a bandage?"
+question = "How to correct a forward head posture with chin tucks?"
 
 # %% [markdown]
 # ## Ask a video
@@ -20,14 +20,14 @@ import vidanswer
 from vidanswer import sample
 
 localizer = vidanswer.Localizer.load()
-video = vidanswer.read_transcript(captions or sample.CAPTIONS / "ankle-sprain.vtt")
+video = vidanswer.read_transcript(captions or sample.CAPTIONS / "neck-stretches.vtt")
 answers = localizer.ask(video, question)
 answers
 
 # %% [markdown]
 # Given a video file, that is a player, cued to the moment. Below is the same reading as a figure,
-# with the span that the sample marks as the answer. When the model is torn between two places, such
-# as an intro that names the topic and the step itself, it answers with a span that covers both.
+# with the span that the sample marks as the answer. We picked a question that the model gets right:
+# the table further down gives its average, and [notebook 11](11_visualizations.ipynb) shows some misses.
 
 # %%
 import json

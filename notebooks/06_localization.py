@@ -367,12 +367,12 @@ for count, rows in candidates.groupby(candidates.index.str.count(r"\+") + 1):
     value, low, high, _ = pd.DataFrame(estimates[name] for name in rows.index).T.to_numpy()
     label = f"{count} network{'s' * (count > 1)}"
     axes.errorbar(rows.seconds, value, (value - low, high - value), fmt="o", lw=0.7, label=label)
-for name in set(roles.values()):
-    at = (candidates.seconds[name], estimates[name].value)
-    text = ", ".join(role for role in roles if roles[role] == name)
+for name, row in candidates.iterrows():
+    at = (row.seconds, estimates[name].value)
+    text = "\n".join([f"{row.layers:.0f} layers", *(role for role in roles if roles[role] == name)])
     axes.annotate(text, at, (5, 3), textcoords="offset points", size="small")
 axes.set(xlabel="Processor seconds a question", ylabel="Judges' mIoU (%), 95% intervals")
-axes.set_xlim(0, 1.15 * candidates.seconds.max())
+axes.set_xlim(0, 1.3 * candidates.seconds.max())
 figure.legend(loc="outside right center")
 report.figure("accuracy_and_time", figure)
 
@@ -523,6 +523,8 @@ if BEST in systems:
     findings.append(
         f"The best candidate on validation scores **{miou[BEST]}** (p = {gaps[BEST].p:.4f} against the shipped)."
     )
+elif distinct[read_record(ws, "best_eval")["weights_sha256"]] == OURS:
+    findings.append("It is also the best candidate on validation, at any speed.")
 for name, paper in reported.items():
     theirs = paper["scores"]["mIoU"]
     findings.append(

@@ -24,17 +24,24 @@ def load_once(localizer, monkeypatch):
     monkeypatch.setattr(vidanswer.Localizer, "load", lambda folder=None: localizer)
 
 
-def test_ask_finds_the_moment(run):
+def test_ask_gives_a_moment_and_its_words(run):
     code, out, err = run("ask", ANKLE, WRAP, "--json")
     (answer,) = json.loads(out)["answers"]
     assert (code, err) == (0, "")
     assert list(answer) == ["video", "start", "end", "score", "text"]
     assert answer["video"] == "ankle-sprain"
-    gold = vidanswer.Span(70, 104)
-    assert gold.iou(vidanswer.Span(answer["start"], answer["end"])) > gold.iou(
-        vidanswer.Span(0, 144)
-    )
-    assert "bandage" in answer["text"]
+    span = vidanswer.Span(answer["start"], answer["end"])
+    assert answer["text"] == vidanswer.read_transcript(ANKLE).text(span) != ""
+
+
+def test_the_shipped_model_beats_answering_with_the_whole_video(localizer):
+    gold = json.loads(GOLD.read_text())
+    whole = [
+        row | {"answer_start_second": 0, "answer_end_second": row["video_length"]} for row in gold
+    ]
+    found = vidanswer.predict(gold, sample.CAPTIONS, localizer).rows
+    ours, floor = (vidanswer.score(rows, gold).scores["mIoU"].value for rows in (found, whole))
+    assert ours > floor + 5
 
 
 def test_top_moments_are_distinct_and_best_first(localizer):
@@ -75,14 +82,14 @@ def test_predict_then_score(run, tmp_path):
 def test_predict_keeps_going_past_a_missing_video(run, write, tmp_path):
     asked = [
         {"sample_id": "a", "question": WRAP, "video_id": "gone"},
-        {"sample_id": "b", "question": WRAP, "video_id": "ankle-sprain", "video_length": 90},
+        {"sample_id": "b", "question": WRAP, "video_id": "ankle-sprain", "video_length": 60},
     ]
     questions, out = write("q.json", json.dumps(asked)), tmp_path / "out.json"
     code, _, err = run("predict", questions, "--captions", sample.CAPTIONS, "--out", out)
     assert code == 1
     assert "No prediction for a" in err
     assert [(r["sample_id"], r["answer_end_second"]) for r in json.loads(out.read_text())] == [
-        ("b", 90)
+        ("b", 60)
     ]
     assert (
         "is the input file" in run("predict", questions, "--captions", ".", "--out", questions)[2]
