@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import re
 import shutil
@@ -148,3 +149,22 @@ def test_healthvidqa_is_split_by_video_and_has_none_that_medvidqa_holds_out():
     assert triplets.groupby("video_id").split.nunique().max() == 1
     assert not triplets.video_id.isin(held_out).any()
     assert set(held_out) <= set(json.loads((build.SHIPPED / build.EXCLUDED).read_text()))
+
+
+def test_the_manual_gives_the_measured_minutes_of_each_stage():
+    locked = yaml.safe_load((ROOT / "dvc.lock").read_text())["stages"]
+    manual = (ROOT / "docs/reproducing.md").read_text()
+    rows = re.findall(r"^\| (`.+`) \| [\d, ]+ \| .+ \| ([\d, ]+) \|$", manual, re.MULTILINE)
+    given = {
+        stage.strip("`"): int(minutes)
+        for stages, times in rows
+        for stage, minutes in zip(stages.split(", "), times.split(", "), strict=True)
+    }
+    measured = {
+        stage: math.ceil(load(f"{run[0]}/run.json")["wall_seconds"] / 60)
+        for stage, entry in locked.items()
+        for out in entry["outs"]
+        if (run := re.match(r"outputs/runs/\w+", out["path"]))
+    }
+    idle = {"generator@frames", "ccal_frames", "evaluate@best", "evaluate@shipped"}
+    assert given == {stage: minutes for stage, minutes in measured.items() if stage not in idle}
