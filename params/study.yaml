@@ -432,7 +432,7 @@ readers:                    # a stage each
       convnext_100: {model: *convnext, generated_percent: 100}
   described:
     data: described
-    shared: {examples_an_epoch: null, examples: {cut_probability: 0, held_out_videos: 0}}
+    shared: {examples_an_epoch: null, examples: {cut_probability: 0, held_out_videos: 0}, training: {epochs: 1}}
     variants:
       none: {}
       late: {model: {fusion: late}}
