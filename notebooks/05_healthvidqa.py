@@ -172,7 +172,7 @@ sns.ecdfplot(real.end - real.start, color=plots.GREY, label="Training answers", 
 for name, seconds in lengths.items():
     sns.ecdfplot(seconds, label=name, ax=axes)
 axes.set(xscale="log", xlabel="Length of the answer (s)", ylabel="Share at most this long")
-axes.legend()
+figure.legend(loc="outside lower center", ncols=2)
 report.figure("lengths", figure)
 
 # %% [markdown]

@@ -320,7 +320,7 @@ for shift, (name, rows) in enumerate(systems.items()):
         axes.set(
             xticks=at,
             xticklabels=labels,
-            xlabel=f"Length of the {kind} (s), in quarters of the questions",
+            xlabel=f"Length of the {kind} (s), by quartile",
         )
         by_length += [
             {
@@ -333,7 +333,7 @@ for shift, (name, rows) in enumerate(systems.items()):
             for label, score in zip(labels, scores, strict=True)
         ]
 panels[0].set_ylabel("Test mIoU (%), 95% intervals")
-panels[1].legend()
+figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 report.table("errors_by_length", pd.DataFrame(by_length))
 report.figure("errors_by_length", figure)
 

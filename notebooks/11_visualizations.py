@@ -10,7 +10,7 @@
 
 # %% tags=["parameters"]
 profile = None  # a file in params/; None takes the one that params.yaml selects
-step = "read"  # "looks" or "timelines" also runs the models on the worked examples
+step = "read"  # "looks" also runs the models on the worked examples
 overrides = None  # for example {"worked_examples.visual.question": "beach_0"}
 into = None  # a folder for the results, in place of the default
 
@@ -186,6 +186,7 @@ Browser(
 #
 # For each question about one sample video: the probability that a second is in the answer, which is the
 # total of the spans that hold it. Then the attention from RC's question to the transcript, in its last layer.
+# The step `timelines` computes both.
 
 # %% tags=["timelines"]
 if step == "timelines":
