@@ -262,3 +262,10 @@ axes.set(xlabel="Time in the video (s); the lines bound the gold span", ylabel="
 axes.invert_yaxis()
 figure.colorbar(mesh, label="Attention to 3 s of speech")
 report.figure("reader_attention", figure)
+
+# %% [markdown]
+# ## Which of the papers' claims hold?
+#
+# Worked examples illustrate, and test no claim. Paper B's claims about its gates (figure 7) and paper A's
+# kinds of error (section 5.4) are measured over all the scored questions, and judged, in
+# [notebook 10](10_ablations.ipynb).
